@@ -1,0 +1,55 @@
+"""Bounded reads, and writes that never leave half a file."""
+
+import os
+import secrets
+import shutil
+from pathlib import Path
+from typing import TypeAlias
+
+from scoregrid.base.errors import InputError
+
+PathLike: TypeAlias = str | os.PathLike[str]
+
+
+def read_bytes(path: PathLike, limit: int) -> bytes:
+    """The contents of a file of at most `limit` bytes."""
+    try:
+        with Path(path).open("rb") as file:
+            too_large = os.fstat(file.fileno()).st_size > limit
+            # A pipe reports no size, so the read is bounded too.
+            data = b"" if too_large else file.read(limit + 1)
+    except (OSError, ValueError) as error:
+        raise InputError(f"{path}: cannot be read: {_reason(error)}") from None
+    if too_large or len(data) > limit:
+        raise InputError(f"{path}: larger than the limit of {limit / 1e6:g} MB")
+    return data
+
+
+def write_bytes(path: PathLike, data: bytes) -> None:
+    """Replace a file in one step, so that a failure leaves the earlier one whole."""
+    try:
+        if Path(path).exists() and not Path(path).is_file():
+            # Renaming over a device or a pipe would destroy it.
+            Path(path).write_bytes(data)
+        else:
+            _replace(Path(path).resolve(), data)
+    except (OSError, ValueError) as error:
+        raise InputError(f"{path}: cannot be written: {_reason(error)}") from None
+
+
+def _replace(target: Path, data: bytes) -> None:
+    draft = target.with_name(f".scoregrid-{secrets.token_hex(6)}.tmp")
+    try:
+        with draft.open("xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _reason(error: Exception) -> str:
+    return str(getattr(error, "strerror", None) or error).lower()
