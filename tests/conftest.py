@@ -1,0 +1,24 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    max_examples=60,
+    database=None,
+    suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def data_folder():
+    """The folder of real results files, which cannot be shipped with the project."""
+    folder = os.environ.get("SCOREGRID_DATA")
+    if not folder:
+        pytest.skip("needs real results files: set SCOREGRID_DATA to their folder")
+    return Path(folder).resolve()
