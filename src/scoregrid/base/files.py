@@ -25,6 +25,16 @@ def read_bytes(path: PathLike, limit: int) -> bytes:
     return data
 
 
+def decode(data: bytes, source: str) -> str:
+    """Text saved as UTF-8, UTF-16 or Windows-1252. Wider guessing misreads club names."""
+    import charset_normalizer
+
+    best = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    if best is None:
+        raise InputError(f"{source}: not text in UTF-8, UTF-16 or Windows-1252")
+    return str(best)
+
+
 def write_bytes(path: PathLike, data: bytes) -> None:
     """Replace a file in one step, so that a failure leaves the earlier one whole."""
     try:

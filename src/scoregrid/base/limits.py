@@ -8,7 +8,6 @@ MAX_CLUBS = 1_000
 MAX_DIVISIONS = 100
 MAX_NAME_LENGTH = 200
 MAX_GOALS = 200
-"""For one side in one result, and for one side of a score grid."""
 MAX_SHOTS = 300
 FIRST_YEAR = 1850
 LAST_YEAR = 2200
@@ -16,6 +15,7 @@ LAST_YEAR = 2200
 MAX_RATE = 100.0
 MAX_VARIANCE = 4.0
 MAX_NODES = 41
+MAX_GRID_GOALS = 400
 MAX_GRID_CELLS = 100_000_000
 """Over all the fixtures of one `score_grid` call."""
 
