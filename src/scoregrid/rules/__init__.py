@@ -1,3 +1,26 @@
-from scoregrid.rules.schema import Deduction, Rules, TableRules, Zone
+"""What a competition's results do not say: spellings, policies and how its table is ordered."""
 
-__all__ = ["Deduction", "Rules", "TableRules", "Zone"]
+from scoregrid.rules.loading import RulesLike, read_rules
+from scoregrid.rules.schema import (
+    Deduction,
+    Derby,
+    Motivation,
+    Relocation,
+    RelocationPeriod,
+    Rules,
+    TableRules,
+    Zone,
+)
+
+__all__ = [
+    "Deduction",
+    "Derby",
+    "Motivation",
+    "Relocation",
+    "RelocationPeriod",
+    "Rules",
+    "RulesLike",
+    "TableRules",
+    "Zone",
+    "read_rules",
+]

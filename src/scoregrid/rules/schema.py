@@ -2,9 +2,16 @@
 
 import datetime as dt
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import Literal, TypeAlias
 
 import msgspec
+
+from scoregrid.base.arrays import checked, whole_number
+from scoregrid.base.errors import InputError
+from scoregrid.base.limits import MAX_LEAGUE_CLUBS
+
+_FARTHEST_KM = 20_100
 
 TieBreak: TypeAlias = Literal[
     "goal_difference",
@@ -18,8 +25,76 @@ TieBreak: TypeAlias = Literal[
 ]
 
 
-class _Section(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+class _Section(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     pass
+
+
+class RelocationPeriod(_Section, frozen=True):
+    """Dates, both included, on which a club hosts away from its ground. No `end` means for good."""
+
+    club: str
+    start: dt.date
+    distance_km: float
+    end: dt.date | None = None
+
+    def __post_init__(self) -> None:
+        checked("distance_km", self.distance_km, 0, _FARTHEST_KM)
+        if self.end is not None and str(self.end) < str(self.start):
+            raise InputError(
+                f"the relocation of {self.club!r} ends on {self.end}, before its start {self.start}"
+            )
+
+
+class Relocation(_Section, frozen=True):
+    """Home advantage is kept whole up to `free_km`, then halves every `halving_km`."""
+
+    periods: Sequence[RelocationPeriod] = ()
+    free_km: float = 20.0
+    halving_km: float = 20.0
+
+    def __post_init__(self) -> None:
+        checked("free_km", self.free_km, 0, _FARTHEST_KM)
+        checked("halving_km", self.halving_km, 0.001, _FARTHEST_KM)
+        ordered = sorted(self.periods, key=lambda period: (period.club, str(period.start)))
+        for earlier, later in pairwise(ordered):
+            if earlier.club == later.club and str(later.start) <= str(earlier.end or dt.date.max):
+                raise InputError(
+                    f"the relocation periods of {later.club!r} that start on {earlier.start} "
+                    f"and on {later.start} overlap"
+                )
+
+
+class Derby(_Section, frozen=True):
+    """Unordered pairs of rivals, and what their meeting adds to both log rates."""
+
+    pairs: Sequence[tuple[str, str]] = ()
+    shift: float = -0.20
+
+    def __post_init__(self) -> None:
+        checked("shift", self.shift, -1, 1)
+        for pair in self.pairs:
+            if len(pair) != 2 or pair[0] == pair[1]:
+                raise InputError(f"a derby needs two different clubs, not {pair!r}")
+
+
+class Motivation(_Section, frozen=True):
+    """The weights of settledness (β) and urgency (γ), with their uncertainty.
+
+    The defaults are the estimate from five top flights' seasons of 2005/06 to 2014/15.
+    """
+
+    enabled: bool = True
+    beta: float = 0.05
+    gamma: float = 0.1
+    beta_sd: float = 0.02
+    gamma_sd: float = 0.05
+    correlation: float = 0.0
+
+    def __post_init__(self) -> None:
+        for name in ("beta", "gamma", "correlation"):
+            checked(name, getattr(self, name), -1, 1)
+        for name in ("beta_sd", "gamma_sd"):
+            checked(name, getattr(self, name), 0, 0.5)
 
 
 class Zone(_Section, frozen=True):
@@ -30,6 +105,11 @@ class Zone(_Section, frozen=True):
     last: int
     division: str | None = None
 
+    def __post_init__(self) -> None:
+        for name in ("first", "last"):
+            if not whole_number(name, getattr(self, name), -MAX_LEAGUE_CLUBS, MAX_LEAGUE_CLUBS):
+                raise InputError(f"zone {self.name!r}: places count from 1, or back from -1")
+
 
 class Deduction(_Section, frozen=True):
     """Points taken from a club on a date. A negative number gives points back."""
@@ -37,6 +117,9 @@ class Deduction(_Section, frozen=True):
     club: str
     points: int
     date: dt.date
+
+    def __post_init__(self) -> None:
+        whole_number("points", self.points, -200, 200)
 
 
 class TableRules(_Section, frozen=True):
@@ -51,4 +134,7 @@ class Rules(_Section, frozen=True):
     """Everything about a competition that its results do not say."""
 
     aliases: Mapping[str, Sequence[str]] = {}
+    relocation: Relocation = Relocation()
+    derby: Derby = Derby()
+    motivation: Motivation = Motivation(enabled=False)
     table: TableRules = TableRules()
