@@ -1,3 +1,17 @@
+"""Results and fixtures as a value, and the operations on it. Nothing here reads a file."""
+
+from scoregrid.matches.days import DateLike, to_date
+from scoregrid.matches.merging import merge
+from scoregrid.matches.names import Aliases, name_key
 from scoregrid.matches.table import NO_SEASON, UNPLAYED, Matches
 
-__all__ = ["NO_SEASON", "UNPLAYED", "Matches"]
+__all__ = [
+    "NO_SEASON",
+    "UNPLAYED",
+    "Aliases",
+    "DateLike",
+    "Matches",
+    "merge",
+    "name_key",
+    "to_date",
+]

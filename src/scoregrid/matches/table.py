@@ -1,14 +1,40 @@
 """Results and fixtures, held as columns."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from scoregrid.base.arrays import Bools, Dates, Floats, Ints
+from scoregrid.matches.days import DateLike, to_date
+from scoregrid.matches.leagues import division_name
+from scoregrid.matches.names import Aliases, name_key, unknown_name
 
 UNPLAYED = -1
 NO_SEASON = -1
 
+STATISTICS = {
+    "shots": ("home_shots", "away_shots"),
+    "shots_on_target": ("home_shots_on_target", "away_shots_on_target"),
+    "xg": ("home_xg", "away_xg"),
+    "odds": ("home_odds", "draw_odds", "away_odds"),
+    "total_odds": ("over_odds", "under_odds"),
+}
+"""The optional columns of numbers, and their headers in a plain file."""
 
-@dataclass(frozen=True, eq=False)
+NAMED = {
+    "sides": "clubs",
+    "division": "divisions",
+    "stated_division": "labels",
+    "stated_season": "labels",
+}
+"""The columns of indices, and the names that they point into."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
 class Matches:
     """Results and fixtures, one row each, in an order that does not depend on the files' order.
 
@@ -35,11 +61,142 @@ class Matches:
     """Decimal odds of a home win, a draw and an away win: closing odds where there are any."""
     total_odds: Floats
     """Decimal odds of over and of under 2.5 goals."""
+    cancelled: Bools
+    withheld: Bools
+    """Results that `as_of` has turned into fixtures."""
+    labels: tuple[str, ...]
+    """What the files call divisions and seasons. The first is empty, for a file that is silent."""
+    stated_division: Ints
+    """Indices into `labels`. `division` is worked out from these afresh when matches are added."""
+    stated_season: Ints
+    """Indices into `labels`, from which `season` is worked out likewise."""
+
+    @staticmethod
+    def from_columns(
+        date: ArrayLike | Sequence[DateLike],
+        home: Sequence[str] | NDArray[Any],
+        away: Sequence[str] | NDArray[Any],
+        home_goals: ArrayLike | None = None,
+        away_goals: ArrayLike | None = None,
+        **optional: Any,
+    ) -> "Matches":
+        """Matches from one sequence per column. A fixture's goals are `UNPLAYED`, None or NaN.
+
+        The optional columns are `neutral`, `playoff`, `cancelled`, `division` and `season`, each
+        one value or one per match, and `shots`, `shots_on_target`, `xg`, `odds` and `total_odds`,
+        each with a row per match.
+        """
+        from scoregrid.matches.columns import from_columns
+
+        return from_columns(date, home, away, home_goals, away_goals, optional)
 
     def __len__(self) -> int:
         return len(self.date)
 
+    def __repr__(self) -> str:
+        results, fixtures = int(self.played.sum()), int(self.fixtures.sum())
+        parts = [f"{results:,} results", f"{fixtures:,} fixtures", f"{len(self.clubs):,} clubs"]
+        if len(self):
+            parts.append(f"{self.date[0]} to {self.date[-1]}")
+        return f"<Matches: {', '.join([*parts, *filter(None, self.divisions)])}>"
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Matches)
+            and all(getattr(self, names) == getattr(other, names) for names in NAMED.values())
+            and all(
+                np.array_equal(column, getattr(other, name), equal_nan=name in STATISTICS)
+                for name, column in self.columns().items()
+            )
+        )
+
+    def columns(self) -> dict[str, NDArray[Any]]:
+        """Every field that has a value per row."""
+        names = (field.name for field in fields(self))
+        return {name: getattr(self, name) for name in names if name not in NAMED.values()}
+
     @property
     def played(self) -> Bools:
         """Which rows are results."""
-        return self.goals[:, 0] != UNPLAYED
+        played: Bools = self.goals[:, 0] != UNPLAYED
+        return played
+
+    @property
+    def fixtures(self) -> Bools:
+        """Which rows are still to be played: not cancelled, and not left from an earlier season."""
+        latest = np.full(len(self.divisions), NO_SEASON)
+        np.maximum.at(latest, self.division, self.season)
+        current: Bools = self.season == latest[self.division]
+        return ~self.played & ~self.cancelled & (current | self.withheld)
+
+    def select(self, rows: ArrayLike | slice) -> "Matches":
+        """The rows picked by a mask, indices or a slice. Clubs and divisions keep their indices."""
+        picked: Any = rows if isinstance(rows, slice) or np.size(rows) else slice(0)
+        index = np.atleast_1d(np.arange(len(self))[picked])
+        columns: dict[str, Any] = {name: column[index] for name, column in self.columns().items()}
+        return replace(self, **columns)
+
+    def as_of(self, date: DateLike) -> "Matches":
+        """The matches as they stood on the morning of `date`: later results become fixtures."""
+        hidden = self.played & (self.date >= to_date(date, "the as-of date"))
+        wiped: dict[str, Any] = {
+            name: np.where(hidden[:, None], np.nan, getattr(self, name)) for name in STATISTICS
+        }
+        goals = np.where(hidden[:, None], UNPLAYED, self.goals)
+        return replace(self, goals=goals, withheld=self.withheld | hidden, **wiped)
+
+    def renamed(self, aliases: Aliases | None) -> "Matches":
+        """The matches with each club under its wanted name. Rows that then coincide count once."""
+        from scoregrid.matches.merging import rename
+
+        return rename(self, aliases) if aliases else self
+
+    @cached_property
+    def _club_indices(self) -> dict[str, int]:
+        return {key: i for i, club in enumerate(self.clubs) for key in (club, name_key(club))}
+
+    def club_index(self, name: str) -> int:
+        """Where a club stands in `clubs`, whatever its letter case, spaces or Unicode form."""
+        if isinstance(name, str):
+            index = self._club_indices.get(name)
+            if index is not None or (index := self._club_indices.get(name_key(name))) is not None:
+                return index
+        raise unknown_name("club", name, self.clubs)
+
+    def division_index(self, name: str) -> int:
+        """Where a division stands in `divisions`, by its code or by a name that a file gave it."""
+        keys = {name_key(str(name)), name_key(division_name(str(name)))}
+        for index, division in enumerate(self.divisions):
+            if name_key(division) in keys:
+                return index
+        for label, index in zip(self.stated_division.tolist(), self.division.tolist(), strict=True):
+            if self.labels[label].casefold() in keys:
+                return index
+        raise unknown_name("division", name, self.divisions)
+
+    def records(self) -> list[dict[str, Any]]:
+        """One dict per row, under the headers of a plain CSV file. Empty columns are left out."""
+        table: dict[str, list[Any]] = {"date": self.date.astype(str).tolist()}
+        for side, name in enumerate(("home", "away")):
+            table[name] = [self.clubs[club] for club in self.sides[:, side].tolist()]
+        for name, goals in zip(("home_goals", "away_goals"), self.goals.T.tolist(), strict=True):
+            table[name] = [None if count == UNPLAYED else count for count in goals]
+        if any(self.divisions):
+            table["division"] = [self.divisions[index] for index in self.division.tolist()]
+        if (self.season != NO_SEASON).any():
+            table["season"] = [None if year == NO_SEASON else year for year in self.season.tolist()]
+        for name in ("neutral", "playoff", "cancelled"):
+            if getattr(self, name).any():
+                table[name] = getattr(self, name).tolist()
+        for name, headers in STATISTICS.items():
+            values = getattr(self, name)
+            if not np.isnan(values).all():
+                table.update(zip(headers, with_gaps(values.T), strict=True))
+        return [dict(zip(table, row, strict=True)) for row in zip(*table.values(), strict=True)]
+
+
+def with_gaps(values: Floats) -> list[Any]:
+    """Nested lists, with None for NaN."""
+    cells = values.astype(object)
+    cells[np.isnan(values)] = None
+    return list(cells.tolist())

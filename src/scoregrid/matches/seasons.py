@@ -1,0 +1,136 @@
+"""Where one season ends and the next begins, from the calendar and the pairings alone."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from scoregrid.base.arrays import Ints
+from scoregrid.base.limits import MAX_CLUBS
+from scoregrid.matches.days import year_of
+from scoregrid.matches.names import name_key
+from scoregrid.matches.table import NO_SEASON
+
+# All in days.
+_SHORTEST_CLOSE_SEASON = 21
+_LONGEST_PAUSE = 150
+_LONGEST_SEASON = 450
+
+_YEARS = re.compile(r"(?<!\d)(?:(\d{4})(?:\.0|\s*[-/_]?\s*(\d{4}|\d\d))?|(\d\d)[-/_](\d\d))(?!\d)")
+
+
+def season_label(text: str, first_day: int) -> str:
+    """A file's name for a season that has a match on `first_day`, led by the year it starts in.
+
+    "2023/24", "2023-2024", "23/24" and "2324" all give "2023".
+    """
+    text = name_key(text)
+    found = _YEARS.search(text)
+    if not found:
+        return text
+    played = year_of(first_day)
+    digits = found[1] or found[3] + found[4]
+    recent = played - (played - int(digits[:2])) % 100
+    # "2021" may be a year or 2020/21, so the dates decide.
+    two_years = not found[2] and (int(digits[:2]) + 1) % 100 == int(digits[2:])
+    if two_years and (found[3] or (int(digits) != played and played - recent <= 1)):
+        year = recent
+    else:
+        year = int(digits)
+        # Some sources name a season after the year in which it ends.
+        if not found[2] and year == played + 1 and year_of(first_day + 214) > played:
+            year = played
+    rest = f"{text[: found.start()]} {text[found.end() :]}".replace("season", "").strip(" -/,")
+    return f"{year} {rest}".strip()
+
+
+def number_seasons(days: Ints, sides: Ints, stated: Ints, labels: Sequence[str]) -> Ints:
+    """The season of each of one division's matches, which are in date order.
+
+    A season is numbered by the year in which it starts, or one above the last if that is taken.
+    """
+    block = stated.copy()
+    if not stated.all():
+        spans = list(pairwise([*_season_starts(days, sides), len(days)]))
+        regular = sum(b - a for a, b in spans if _is_league(days[a:b], sides[a:b]))
+        if not stated.any() and 2 * regular < len(days):
+            return np.full(len(days), NO_SEASON)
+        for number, (start, stop) in enumerate(spans):
+            known = start + np.flatnonzero(stated[start:stop])
+            if len(known):
+                before = np.searchsorted(known, np.arange(start, stop), side="right") - 1
+                block[start:stop] = stated[known[before.clip(0)]]
+            else:
+                block[start:stop] = len(labels) + number
+
+    blocks, firsts, index = np.unique(block, return_index=True, return_inverse=True)
+    years = []
+    for label, first in zip(blocks.tolist(), firsts.tolist(), strict=True):
+        named = re.match(r"\d{4}\b", labels[label]) if label < len(labels) else None
+        years.append(int(named[0]) if named else year_of(days[first]))
+    order = np.lexsort((firsts, years))
+    numbers = np.array(years)
+    if blocks[index[0]] >= len(labels) and len(order) > 1:
+        # Matches that begin in the spring are the end of a season that began the year before.
+        numbers[order[0]] = min(numbers[order[0]], numbers[order[1]] - 1)
+    for previous, following in pairwise(order.tolist()):
+        numbers[following] = max(numbers[following], numbers[previous] + 1)
+    return numbers[index]
+
+
+def _season_starts(days: Ints, sides: Ints) -> list[int]:
+    resumptions = (np.flatnonzero(np.diff(days) >= _SHORTEST_CLOSE_SEASON) + 1).tolist()
+    pairings = (sides[:, 0] * MAX_CLUBS + sides[:, 1]).tolist() if resumptions else []
+    starts = [0]
+    met: set[int] = set()
+    clubs: set[int] = set()
+    for previous, row in pairwise([0, *resumptions]):
+        met.update(pairings[previous:row])
+        clubs.update(sides[previous:row].ravel().tolist())
+        # The next few rounds, but not those that lie beyond the summer.
+        stop = min(row + 2 * len(clubs), int(np.searchsorted(days, days[row] + 28)))
+        coming = pairings[row:stop]
+        established = row - starts[-1] >= len(clubs)
+        strangers = sum(not clubs.issuperset(divmod(pair, MAX_CLUBS)) for pair in coming)
+        if _is_close_season(
+            gap=int(days[row] - days[row - 1]),
+            age=int(days[row] - days[starts[-1]]),
+            repeats=sum(pair in met for pair in coming) / len(coming),
+            strangers=established * strangers / len(coming),
+            complete=len(met) >= 0.97 * len(clubs) * (len(clubs) - 1)
+            and (row - starts[-1]) % len(met) <= 0.03 * len(met),
+            first=len(starts) == 1,
+        ):
+            starts.append(row)
+            met, clubs = set(), set()
+    return starts
+
+
+def _is_close_season(
+    *, gap: int, age: int, repeats: float, strangers: float, complete: bool, first: bool
+) -> bool:
+    """Whether a gap ends a season that began `age` days before play resumes.
+
+    Length alone cannot say: the pause of 2020 was twice as long as the summer that followed it.
+    After a pause the same clubs play the pairings that are left. After a close season some
+    matches are `repeats`, or bring promoted `strangers`.
+    """
+    unexpected = repeats + strangers
+    if gap >= _LONGEST_PAUSE or (gap >= 42 and age >= 345):
+        return True
+    if strangers:
+        return unexpected >= 0.3 or (gap >= 42 and strangers >= 0.15)
+    if complete:
+        return gap >= 35 or age >= 330
+    # The first season may have been joined part-way, so its age says nothing.
+    return unexpected >= 0.25 and ((gap >= 42 and age >= 280) or (first and gap >= 72))
+
+
+def _is_league(days: Ints, sides: Ints) -> bool:
+    """Whether the clubs play regularly and about equally often, as national teams do not."""
+    counts = np.bincount(sides.ravel())
+    counts = np.sort(counts[counts > 0])
+    usual, busy = counts[len(counts) // 2], counts[len(counts) * 9 // 10]
+    length = days[-1] - days[0]
+    return bool(length <= _LONGEST_SEASON and usual >= length / 24 and usual + 1 >= 0.7 * busy)

@@ -1,0 +1,111 @@
+"""What single cells mean. A cell that means nothing raises ValueError, worded to follow it."""
+
+import math
+import re
+
+from scoregrid.base.limits import MAX_GOALS
+from scoregrid.matches.names import name_key
+from scoregrid.matches.table import UNPLAYED
+
+_BLANK = frozenset(
+    ["", "-", "--", "?", ".", "x", "na", "n/a", "#n/a", "nan", "null", "none", "<na>", "\\n", "nat"]
+)
+_CANCELLED = re.compile(r"\b(?:cancell?ed|canc|annulled|void|voided)\b")
+_NOT_YET = re.compile(
+    r"vs?\.?|tb[acd]|pp?|ppd|pst|[p?-]? ?[-:] ?[p?-]?|"
+    r"(?:match )?(?:postponed|postp\.?|abandoned|abd|suspended|scheduled|not played)"
+)
+_PAIR = r"(\d{1,9}) ?[-:−x] ?(\d{1,9})"
+# Penalties may stand in brackets around the score, and the half-time score after it.
+_SCORE = re.compile(
+    rf"(?:\(\d+\) ?)?{_PAIR}(?: ?\(\d+\)| ?\({_PAIR}\)| ?\*| ?\(?(?:ft|awd)\.?\)?)?"
+)
+_EXTRA_TIME = re.compile(rf"a\.?e\.?t\.?,? ?\({_PAIR}(?:, ?{_PAIR})?\)")
+_PLAYOFF = re.compile(
+    r"play[- ]?(?:off|out)|\b(?:semi|quarter)?-?finals?\b(?! (?:round|stage|phase))"
+)
+_YES = frozenset(["true", "t", "yes", "y", "1", "1.0", "x", "neutral", "wahr", "vrai", "verdadero"])
+_NO = frozenset(["false", "f", "no", "n", "0", "0.0", "falsch", "faux", "falso"])
+
+
+def _text(cell: str) -> str:
+    return name_key(cell[:200]).lstrip("'")
+
+
+def is_blank(cell: str) -> bool:
+    """Whether a cell is one of the usual ways of giving no value."""
+    return _text(cell) in _BLANK
+
+
+def label(cell: str) -> str:
+    """The name of a division or a season, or nothing."""
+    return "" if is_blank(cell) and cell.strip().lower() != "x" else cell
+
+
+def is_cancelled(cell: str) -> bool:
+    """Whether a status, or a word in place of the score, calls a match off for good."""
+    return bool(_CANCELLED.search(_text(cell)))
+
+
+def is_unfinished(cell: str) -> bool:
+    """Whether a status says that any score beside it is only a placeholder or a partial one."""
+    words = r"cancell?ed|postponed|abandoned|suspended|scheduled|timed|not started|in.play|live"
+    return bool(re.fullmatch(rf"(?:match )?(?:{words})", _text(cell)))
+
+
+def is_playoff(cell: str) -> bool:
+    """Whether a round or a stage lies outside the league table."""
+    return bool(_PLAYOFF.search(_text(cell)))
+
+
+def _is_unplayed(text: str) -> bool:
+    return text in _BLANK or bool(_NOT_YET.fullmatch(text) or _CANCELLED.search(text))
+
+
+def goals(cell: str) -> int:
+    """One side's goals, or `UNPLAYED`."""
+    text = _text(cell)
+    if found := re.fullmatch(r"([-−+]?)(\d+)(?:[.,]0{1,2})?", text):
+        if found[1] in ("-", "−"):
+            raise ValueError("is negative, which goals cannot be")
+        if int(found[2]) > MAX_GOALS:
+            raise ValueError(f"is more than the limit of {MAX_GOALS} goals")
+        return int(found[2])
+    if _is_unplayed(text):
+        return UNPLAYED
+    raise ValueError("is not a whole number of goals")
+
+
+def score(cell: str) -> tuple[int, int]:
+    """Both sides' goals after ninety minutes."""
+    text = _text(cell)
+    if found := _EXTRA_TIME.search(text) or _SCORE.fullmatch(text):
+        return goals(found[1]), goals(found[2])
+    if _is_unplayed(text):
+        return UNPLAYED, UNPLAYED
+    if re.search(r"a\.?e\.?t|pen", text):
+        raise ValueError("does not give the score after ninety minutes; write that, such as 1-1")
+    raise ValueError("is not a score such as 2-1")
+
+
+def flag(cell: str) -> bool:
+    """Yes or no."""
+    text = _text(cell)
+    if text not in _YES and text not in _NO and text not in _BLANK:
+        raise ValueError("is neither true nor false")
+    return text in _YES
+
+
+def number(cell: str) -> float:
+    """A statistic, with a point or a comma for decimals: NaN if blank, infinite if unreadable."""
+    try:
+        return math.inf if "_" in cell else float(cell.replace(",", ".").lstrip("'"))
+    except ValueError:
+        return math.nan if is_blank(cell) else math.inf
+
+
+def price(cell: str) -> float:
+    """Decimal odds, from those or from a fraction such as 5/2."""
+    if "/" in cell and (found := re.fullmatch(r"\s*(\d{1,4})/([1-9]\d{0,3})\s*", cell)):
+        return 1 + int(found[1]) / int(found[2])
+    return number(cell)

@@ -1,0 +1,146 @@
+"""From a sheet of text to rows of matches."""
+
+import re
+from typing import Any
+
+import numpy as np
+
+from scoregrid.base.arrays import Bools, Dates, Floats, Ints
+from scoregrid.base.errors import InputError
+from scoregrid.base.limits import MAX_DIVISIONS
+from scoregrid.matches.arranging import check_count
+from scoregrid.matches.columns import FLAGS, assemble, possible
+from scoregrid.matches.duplicates import first_few
+from scoregrid.matches.leagues import division_name
+from scoregrid.matches.names import quoted
+from scoregrid.matches.table import STATISTICS, UNPLAYED, Matches
+from scoregrid.reading import cells
+from scoregrid.reading.dates import DateOrder, read_dates
+from scoregrid.reading.headers import PRICES
+from scoregrid.reading.rounds import check_rounds
+from scoregrid.reading.sheet import Sheet
+
+_GOALS = ("home_goals", "away_goals")
+
+
+def interpret(sheet: Sheet, date_order: DateOrder | None) -> tuple[Matches, list[str]]:
+    """The sheet's rows in their own order, and any warnings about them."""
+    if not sheet.numbers:
+        raise InputError("has headers but no matches")
+    notes = list(sheet.notes)
+    date: Dates = read_dates(sheet, date_order)
+    goals = _goals(sheet)
+    goals[_any(sheet, cells.is_unfinished, "status")] = UNPLAYED
+    optional: dict[str, Any] = {name: _any(sheet, cells.flag, name) for name in FLAGS}
+    optional["playoff"] |= _any(sheet, cells.is_playoff, "round", "stage")
+    if (goals == UNPLAYED).any():
+        optional["cancelled"] |= _any(sheet, cells.is_cancelled, "status", "score", *_GOALS)
+    if "season" in sheet.columns:
+        optional["season"] = sheet.parsed("season", cells.label, object).tolist()
+    if divisions := _divisions(sheet):
+        optional["division"] = divisions
+    for name in STATISTICS:
+        optional[name] = (_odds if name in PRICES else _counts)(sheet, name, notes)
+    matches = assemble(
+        date, sheet.columns["home"], sheet.columns["away"], goals, optional, sheet.place
+    )
+    if "round" in sheet.columns:
+        check_rounds(sheet, matches)
+    return matches, notes
+
+
+def _any(sheet: Sheet, test: Any, *roles: str) -> Bools:
+    found = np.zeros(len(sheet.numbers), bool)
+    for role in roles:
+        if role in sheet.columns:
+            found |= sheet.parsed(role, test, bool)
+    return found
+
+
+def _goals(sheet: Sheet) -> Ints:
+    present = [role for role in _GOALS if role in sheet.columns]
+    if len(present) == 2:
+        return np.stack([sheet.parsed(role, cells.goals, np.intp) for role in _GOALS], axis=1)
+    if "score" in sheet.columns:
+        return sheet.parsed("score", cells.score, np.dtype((np.intp, 2)))
+    # Results under headers that mean nothing here must not pass for fixtures.
+    suspects = present or _columns_like(sheet, r"\d\d? ?[-–] ?\d\d?|\d:\d")
+    if not suspects and len(counts := _columns_like(sheet, r"\d(?:\.0)?", 0.9)) > 1:
+        suspects = counts
+    if suspects:
+        raise InputError(
+            f"cannot tell the score from {', '.join(quoted(sheet.headers[r]) for r in suspects)}; "
+            "head the columns home_goals and away_goals, or one column score"
+        )
+    return np.full((len(sheet.numbers), 2), UNPLAYED)
+
+
+def _columns_like(sheet: Sheet, pattern: str, share: float = 0.5) -> list[str]:
+    """The unknown columns in which most filled cells fit a pattern."""
+    fits = re.compile(pattern).fullmatch
+    found = []
+    for role, column in sheet.columns.items():
+        filled = [cell.strip() for cell in column[:500] if cell.strip()] if role[0] == "?" else []
+        if filled and sum(bool(fits(cell)) for cell in filled) >= share * len(filled):
+            found.append(role)
+    return found
+
+
+def _divisions(sheet: Sheet) -> list[str]:
+    role = "division" if "division" in sheet.columns else "competition"
+    if role not in sheet.columns:
+        return []
+    leagues = sheet.parsed(role, cells.label, object).tolist()
+    # Beside a competition, the country is where the match was played.
+    if "country" not in sheet.columns or role == "competition":
+        return list(leagues)
+    pairs = list(zip(leagues, sheet.columns["country"], strict=True))
+    distinct = set(pairs)
+    check_count(len(distinct) // 20, MAX_DIVISIONS, "divisions")
+    names = {pair: division_name(pair[0], cells.label(pair[1])) for pair in distinct}
+    return [names[pair] for pair in pairs]
+
+
+def _counts(sheet: Sheet, name: str, notes: list[str]) -> Floats:
+    """Shots or xG. A match needs both sides' to have either."""
+    roles = STATISTICS[name]
+    present = [role for role in roles if role in sheet.columns]
+    if len(present) < 2:
+        notes += [
+            f"column {quoted(sheet.headers[r])} has no partner, so is left out" for r in present
+        ]
+        return np.full((len(sheet.numbers), 2), np.nan)
+    values = np.stack([sheet.parsed(role, cells.number, float) for role in roles], axis=1)
+    unusable = ~possible(name, values.reshape(-1, 1)).reshape(-1, 2)
+    if bad := np.argwhere(unusable & ~np.isnan(values)).tolist():
+        listed = first_few([sheet.cell(roles[side], row) for row, side in bad])
+        notes.append(f"left out values that cannot be {name.replace('_', ' ')}: {listed}")
+    values[unusable.any(axis=1)] = np.nan
+    return values
+
+
+def _odds(sheet: Sheet, name: str, notes: list[str]) -> Floats:
+    """For each match, the best set of prices that is whole and possible."""
+    best = np.full((len(sheet.numbers), len(STATISTICS[name])), np.nan)
+    missing = np.arange(len(best))
+    doubtful: dict[int, str] = {}
+    for roles in PRICES[name]:
+        if len(missing) and roles[0] in sheet.columns and sheet.columns.keys() >= set(roles):
+            rows = missing.tolist()
+            values = np.array([_prices(sheet, role, rows) for role in roles]).T
+            usable = possible(name, values)
+            best[missing[usable]] = values[usable]
+            # Zero is a usual way of giving no price.
+            given = (np.nan_to_num(values) != 0).all(axis=1)
+            doubtful = dict.fromkeys(missing[given & ~usable].tolist(), roles[0]) | doubtful
+            missing = missing[~usable]
+    if lost := [sheet.cell(doubtful[row], row) for row in missing.tolist() if row in doubtful]:
+        notes.append(f"left out prices that do not make a set of decimal odds: {first_few(lost)}")
+    return best
+
+
+def _prices(sheet: Sheet, role: str, rows: list[int]) -> list[float]:
+    column = sheet.columns[role]
+    wanted = [column[row] for row in rows]
+    values = {cell: cells.price(cell) for cell in set(wanted)}
+    return [values[cell] for cell in wanted]
