@@ -3,6 +3,7 @@
 from scoregrid.matches.days import DateLike, to_date
 from scoregrid.matches.merging import merge
 from scoregrid.matches.names import Aliases, name_key
+from scoregrid.matches.stored import StoredMatches
 from scoregrid.matches.table import NO_SEASON, UNPLAYED, Matches
 
 __all__ = [
@@ -11,6 +12,7 @@ __all__ = [
     "Aliases",
     "DateLike",
     "Matches",
+    "StoredMatches",
     "merge",
     "name_key",
     "to_date",

@@ -11,6 +11,7 @@ from scoregrid.matches.arranging import stack
 from scoregrid.matches.duplicates import without_repeats
 from scoregrid.matches.merging import merge_all
 from scoregrid.matches.names import Aliases, alias_targets, quoted, tidy_name
+from scoregrid.matches.spellings import warn_of_spellings
 from scoregrid.matches.table import Matches
 from scoregrid.reading.contents import read_contents
 from scoregrid.reading.dates import DATE_ORDERS, DateOrder
@@ -46,7 +47,9 @@ def read_matches(
             rows = len(parts[0])
     if not parts:
         raise InputError("no results were given: name at least one file")
-    return merge_all(parts)
+    matches = merge_all(parts)
+    warn_of_spellings(matches)
+    return matches
 
 
 def _flattened(sources: Iterable[Any]) -> Iterator[Any]:
