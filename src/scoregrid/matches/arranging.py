@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -25,12 +26,12 @@ def check_limits(matches: Matches) -> None:
     """Refuse a table that is too large in any direction."""
     check_count(len(matches), MAX_MATCHES, "matches")
     check_count(len(matches.clubs), MAX_CLUBS, "clubs")
-    check_count(np.count_nonzero(np.bincount(matches.stated_division)), MAX_DIVISIONS, "divisions")
+    check_count(int((np.bincount(matches.stated_division) > 0).sum()), MAX_DIVISIONS, "divisions")
     if len(matches):
         first = matches.date.min()
         counts = np.bincount((matches.date - first).astype(np.intp))
         busiest = first + np.timedelta64(int(counts.argmax()), "D")
-        check_count(counts.max(), MAX_MATCHES_PER_DATE, f"matches on one date ({busiest})")
+        check_count(int(counts.max()), MAX_MATCHES_PER_DATE, f"matches on one date ({busiest})")
 
 
 def stack(parts: Sequence[Matches], aliases: Aliases | None = None) -> Matches:
@@ -122,4 +123,4 @@ def _in_use(names: Sequence[str], *columns: Ints) -> tuple[tuple[str, ...], list
     for column in columns:
         used[column] = True
     index = np.cumsum(used) - 1
-    return tuple(names[i] for i in np.flatnonzero(used)), [index[column] for column in columns]
+    return tuple(compress(names, used)), [index[column] for column in columns]

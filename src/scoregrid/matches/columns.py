@@ -22,7 +22,7 @@ from scoregrid.matches.days import FIRST_DAY, LAST_DAY, to_date
 from scoregrid.matches.duplicates import without_repeats
 from scoregrid.matches.leagues import division_name
 from scoregrid.matches.names import index_names, quoted
-from scoregrid.matches.seasons import season_label
+from scoregrid.matches.seasons import season_labels
 from scoregrid.matches.table import NO_SEASON, STATISTICS, UNPLAYED, Matches
 
 Place: TypeAlias = Callable[[int], str]
@@ -71,7 +71,7 @@ def assemble(
     unplayed = goals == UNPLAYED
     refuse_rows(unplayed[:, 0] != unplayed[:, 1], place, lambda _: "only one side has a score")
 
-    silent = ("",), np.zeros(count, np.intp)
+    silent: tuple[tuple[str, ...], Ints] = ("",), np.zeros(count, np.intp)
     divisions, division = silent
     if "division" in optional:
         divisions, division = _indexed(optional["division"], MAX_DIVISIONS, "divisions", place)
@@ -81,7 +81,7 @@ def assemble(
     first_days = np.full(len(seasons), LAST_DAY.astype(np.intp))
     np.minimum.at(first_days, season, date.astype(np.intp))
     labels, label = index_names(
-        [*map(season_label, seasons, first_days.tolist()), *map(division_name, divisions), ""]
+        [*season_labels(seasons, first_days.tolist()), *map(division_name, divisions), ""]
     )
 
     columns = {name: optional.get(name, np.zeros(count, bool)) for name in FLAGS}
@@ -117,9 +117,10 @@ def _indexed(
                 f"{place(names.index(name))}: {quoted(name)} is longer than the limit of "
                 f"{MAX_NAME_LENGTH} characters"
             )
-    distinct, index = index_names(names)
+    distinct, index = index_names(list(spellings))
     check_count(len(distinct), limit, things)
-    return distinct, index
+    spellings.update(zip(list(spellings), index.tolist(), strict=True))
+    return distinct, np.fromiter(map(spellings.__getitem__, names), np.intp, len(names))
 
 
 def from_columns(
@@ -169,7 +170,7 @@ def from_columns(
             extras[name] = numbers = column(name, values, float, len(STATISTICS[name]))
             numbers[np.isnan(numbers).any(axis=1)] = np.nan
             for row in np.flatnonzero(~possible(name, numbers) & ~np.isnan(numbers[:, 0]))[:1]:
-                raise InputError(f"{place(row)}: {name} cannot be {numbers[row].tolist()}")
+                raise InputError(f"{place(int(row))}: {name} cannot be {numbers[row].tolist()}")
         else:
             extras[name] = ["" if text == str(NO_SEASON) else text for text in texts(name, values)]
     rows = assemble(

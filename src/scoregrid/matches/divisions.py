@@ -37,7 +37,7 @@ def shared_divisions(
     A season takes the name of a neighbouring one with much the same clubs if it has no name, if
     its name only adds a sponsor, or if the neighbour has a well-known code.
     """
-    names = {labels[index] for index in np.flatnonzero(np.bincount(stated))}
+    names = {labels[index] for index in np.flatnonzero(np.bincount(stated)).tolist()}
     if len(names) < 2 or names <= CODES:
         return stated
     campaigns = list(_campaigns(days, sides, stated, season))

@@ -63,7 +63,7 @@ def without_repeats(
     keep = np.ones(len(matches), bool)
     same = np.diff(slot) == 0
     repeated = np.flatnonzero(np.r_[same, False] | np.r_[False, same]).tolist()
-    scores = matches.goals.tolist() if repeated else []
+    scores = dict(zip(repeated, matches.goals[repeated].tolist(), strict=True))
     conflicts = []
     # The nth repeat of every match is folded in at once.
     folds: list[list[tuple[int, int]]] = []
@@ -102,5 +102,5 @@ def _drop_postponed(matches: Matches, keep: Bools) -> None:
     if (again & played[:-1] & played[1:] & (waited <= 120)).sum() > 0.05 * len(rows):
         again &= waited <= 14
     for index in np.flatnonzero(again & ~played[:-1] & played[1:] & ~matches.cancelled[rows[:-1]]):
-        if same_competition(matches, rows[index], rows[index + 1]):
+        if same_competition(matches, int(rows[index]), int(rows[index + 1])):
             keep[rows[index]] = False

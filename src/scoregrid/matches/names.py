@@ -1,7 +1,9 @@
 """Names of clubs and divisions: how they are tidied, compared and quoted."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import TypeAlias
 
 import numpy as np
@@ -21,12 +23,13 @@ def tidy_name(name: str) -> str:
     if not name.isprintable():
         name = "".join(
             char
-            for char in name
+            for char in re.sub(r"\x1b\[[\d;]*m", "", name)
             if char.isspace() or unicodedata.category(char) not in ("Cc", "Cf", "Cs")
         )
     return unicodedata.normalize("NFC", " ".join(name.split()))
 
 
+@lru_cache(maxsize=4096)
 def name_key(name: str) -> str:
     """What is left of a name without its letter case, stray spaces and Unicode form."""
     folded = unicodedata.normalize("NFKC", tidy_name(name)).casefold()
@@ -53,8 +56,7 @@ def index_names(
         best[key] = min(best.get(key, spelling), spelling, key=_plainness)
     order = sorted(best)
     place = {key: index for index, key in enumerate(order)}
-    index = {name: place[key] for name, key in keys.items()}
-    indices = np.fromiter(map(index.__getitem__, names), np.intp, len(names))
+    indices = np.array([place[keys[name]] for name in names], np.intp)
     return tuple(best[key] for key in order), indices
 
 

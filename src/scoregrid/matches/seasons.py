@@ -20,29 +20,38 @@ _LONGEST_SEASON = 450
 _YEARS = re.compile(r"(?<!\d)(?:(\d{4})(?:\.0|\s*[-/_]?\s*(\d{4}|\d\d))?|(\d\d)[-/_](\d\d))(?!\d)")
 
 
-def season_label(text: str, first_day: int) -> str:
-    """A file's name for a season that has a match on `first_day`, led by the year it starts in.
+def season_labels(texts: Sequence[str], first_days: Sequence[int]) -> list[str]:
+    """One file's names for seasons that begin on `first_days`, each led by its starting year.
 
     "2023/24", "2023-2024", "23/24" and "2324" all give "2023".
     """
-    text = name_key(text)
-    found = _YEARS.search(text)
-    if not found:
-        return text
-    played = year_of(first_day)
-    digits = found[1] or found[3] + found[4]
-    recent = played - (played - int(digits[:2])) % 100
-    # "2021" may be a year or 2020/21, so the dates decide.
-    two_years = not found[2] and (int(digits[:2]) + 1) % 100 == int(digits[2:])
-    if two_years and (found[3] or (int(digits) != played and played - recent <= 1)):
-        year = recent
-    else:
-        year = int(digits)
-        # Some sources name a season after the year in which it ends.
-        if not found[2] and year == played + 1 and year_of(first_day + 214) > played:
-            year = played
-    rest = f"{text[: found.start()]} {text[found.end() :]}".replace("season", "").strip(" -/,")
-    return f"{year} {rest}".strip()
+    labels = [name_key(text) for text in texts]
+    found = {i: match for i, label in enumerate(labels) if (match := _YEARS.search(label))}
+    played = {i: year_of(first_days[i]) for i in found}
+    years = {i: int(match[1] or match[3]) for i, match in found.items()}
+    short = [i for i, match in found.items() if match[3]]
+    bare = sorted(
+        (i for i, match in found.items() if match[1] and not match[2]), key=years.__getitem__
+    )
+
+    def recent(i: int, last_digits: int) -> int:
+        return played[i] + 1 - (played[i] + 1 - last_digits) % 100
+
+    # "2021" may be a year or 2020/21, so the file's other seasons and its dates decide.
+    if any(years[i] != played[i] for i in bare) and all(
+        (years[i] // 100 + 1 - years[i]) % 100 == 0
+        and played[i] - recent(i, years[i] // 100) in (0, 1)
+        for i in bare
+    ):
+        years |= {i: recent(i, years[i] // 100) for i in bare}
+    # Some sources name a season after the year in which it ends. Their first may be partial.
+    elif all(years[i] == played[i] + 1 for i in bare[1:] or bare):
+        years |= {i: years[i] - 1 for i in bare}
+    years |= {i: recent(i, years[i]) for i in short}
+    for i, match in found.items():
+        rest = f"{labels[i][: match.start()]} {labels[i][match.end() :]}".replace("season", "")
+        labels[i] = f"{years[i]} {rest.strip(' -/,')}".strip()
+    return labels
 
 
 def number_seasons(days: Ints, sides: Ints, stated: Ints, labels: Sequence[str]) -> Ints:
@@ -81,26 +90,29 @@ def number_seasons(days: Ints, sides: Ints, stated: Ints, labels: Sequence[str])
 
 def _season_starts(days: Ints, sides: Ints) -> list[int]:
     resumptions = (np.flatnonzero(np.diff(days) >= _SHORTEST_CLOSE_SEASON) + 1).tolist()
-    pairings = (sides[:, 0] * MAX_CLUBS + sides[:, 1]).tolist() if resumptions else []
+    pairings = sides[:, 0] * MAX_CLUBS + sides[:, 1]
     starts = [0]
     met: set[int] = set()
     clubs: set[int] = set()
     for previous, row in pairwise([0, *resumptions]):
-        met.update(pairings[previous:row])
+        met.update(pairings[previous:row].tolist())
         clubs.update(sides[previous:row].ravel().tolist())
         # The next few rounds, but not those that lie beyond the summer.
         stop = min(row + 2 * len(clubs), int(np.searchsorted(days, days[row] + 28)))
-        coming = pairings[row:stop]
+        coming = pairings[row:stop].tolist()
         established = row - starts[-1] >= len(clubs)
-        strangers = sum(not clubs.issuperset(divmod(pair, MAX_CLUBS)) for pair in coming)
+        strangers = len(coming) - sum(map(clubs.issuperset, sides[row:stop].tolist()))
+        repeats = sum(map(met.__contains__, coming)) / len(coming)
         if _is_close_season(
             gap=int(days[row] - days[row - 1]),
             age=int(days[row] - days[starts[-1]]),
-            repeats=sum(pair in met for pair in coming) / len(coming),
+            repeats=repeats,
             strangers=established * strangers / len(coming),
             complete=len(met) >= 0.97 * len(clubs) * (len(clubs) - 1)
             and (row - starts[-1]) % len(met) <= 0.03 * len(met),
-            first=len(starts) == 1,
+            joined_late=len(starts) == 1
+            and row >= 1.25 * len(clubs)
+            and repeats >= 0.4 * len(met) / len(clubs) ** 2,
         ):
             starts.append(row)
             met, clubs = set(), set()
@@ -108,7 +120,7 @@ def _season_starts(days: Ints, sides: Ints) -> list[int]:
 
 
 def _is_close_season(
-    *, gap: int, age: int, repeats: float, strangers: float, complete: bool, first: bool
+    *, gap: int, age: int, repeats: float, strangers: float, complete: bool, joined_late: bool
 ) -> bool:
     """Whether a gap ends a season that began `age` days before play resumes.
 
@@ -119,12 +131,12 @@ def _is_close_season(
     unexpected = repeats + strangers
     if gap >= _LONGEST_PAUSE or (gap >= 42 and age >= 345):
         return True
-    if strangers:
-        return unexpected >= 0.3 or (gap >= 42 and strangers >= 0.15)
+    if strangers and (unexpected >= 0.3 or (gap >= 42 and strangers >= 0.15)):
+        return True
     if complete:
         return gap >= 35 or age >= 330
-    # The first season may have been joined part-way, so its age says nothing.
-    return unexpected >= 0.25 and ((gap >= 42 and age >= 280) or (first and gap >= 72))
+    # A season that was joined part-way is older than it looks.
+    return (unexpected >= 0.25 and gap >= 42 and age >= 280) or (joined_late and gap >= 72)
 
 
 def _is_league(days: Ints, sides: Ints) -> bool:

@@ -4,12 +4,13 @@ import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import combinations
+from typing import Literal
 
 import numpy as np
 
 from scoregrid.base.errors import warn
 from scoregrid.matches.leagues import plain_words
-from scoregrid.matches.table import Matches
+from scoregrid.matches.table import NO_SEASON, Matches
 
 _CLUB_WORDS = "fc afc cf sc ac as ss ssc us sv fk sk cd ud sd rc rcd club calcio de the and"
 _FILLERS = frozenset(_CLUB_WORDS.split())
@@ -19,6 +20,7 @@ _OTHER_TEAM_WORDS = "b ii iii u19 u21 u23 w women reserves north northern south 
 _OTHER_TEAM = frozenset(_OTHER_TEAM_WORDS.split())
 _MAX_SHARING = 12
 _MAX_SHOWN = 40
+_LONGEST_SLIP = 50
 
 
 def warn_of_spellings(matches: Matches) -> None:
@@ -48,13 +50,14 @@ def _toml(value: object) -> str:
 def likely_spellings(matches: Matches) -> list[tuple[str, str]]:
     """Pairs of like names whose matches could be one club's. The more recent name is first."""
     words = [_words(club) for club in matches.clubs]
-    candidates = [pair for pair in sorted(set(_neighbours(words))) if _alike(words, *pair)]
+    likeness = {pair: _likeness(words, *pair) for pair in sorted(set(_neighbours(words)))}
+    candidates = [pair for pair, kind in likeness.items() if kind]
     if not candidates:
         return []
     # Seen from each side in turn: the club, its opponent, the day and the score.
     own, opponent = matches.sides.ravel(), matches.sides[:, ::-1].ravel()
     day = matches.date.astype(np.intp).repeat(2)
-    score = (matches.goals @ [1000, 1]).repeat(2) * 2 + np.tile([0, 1], len(matches))
+    score = (matches.goals * 1000 + matches.goals[:, ::-1]).ravel()
     rows = {club: np.flatnonzero(own == club) for pair in candidates for club in pair}
     pairs = []
     for one, other in candidates:
@@ -65,17 +68,16 @@ def likely_spellings(matches: Matches) -> list[tuple[str, str]]:
         echo = same_day & (score[second[at]] == score[first])
         if other in opponent[first] or echo.sum() < 0.8 * same_day.sum():
             continue
-        if matches.season.max() < 0 and not echo.any() and _overlap(day[first], day[second]):
+        kind = None if echo.any() else likeness[one, other]
+        # A slip does not last for years, and countries are not abbreviated as clubs are.
+        if kind == "slip" and min(len(first), len(second)) > _LONGEST_SLIP:
+            continue
+        if kind == "short" and matches.season.max() == NO_SEASON:
             continue
         if (day[first[-1]], len(first)) < (day[second[-1]], len(second)):
             one, other = other, one
         pairs.append((matches.clubs[one], matches.clubs[other]))
     return pairs
-
-
-def _overlap(days: np.ndarray, others: np.ndarray) -> bool:
-    """Whether two teams were both active for years, as a stray spelling would not be."""
-    return bool(min(days[-1], others[-1]) - max(days[0], others[0]) > 730)
 
 
 def _words(name: str) -> tuple[str, ...]:
@@ -96,12 +98,18 @@ def _neighbours(names: Sequence[tuple[str, ...]]) -> Iterator[tuple[int, int]]:
             yield from combinations(clubs, 2)
 
 
-def _alike(names: Sequence[tuple[str, ...]], one: int, other: int) -> bool:
+def _likeness(
+    names: Sequence[tuple[str, ...]], one: int, other: int
+) -> Literal["same", "short", "slip"] | None:
     short, long = sorted((names[one], names[other]), key=lambda words: len("".join(words)))
     if not short or _OTHER_TEAM.intersection(short) != _OTHER_TEAM.intersection(long):
-        return False
+        return None
     few, many = "".join(short), "".join(long)
-    return few == many or _abbreviates(short, long) or _one_slip_apart(few, many)
+    if few == many:
+        return "same"
+    if _one_slip_apart(few, many):
+        return "slip"
+    return "short" if _abbreviates(short, long) else None
 
 
 def _abbreviates(short: Sequence[str], long: Sequence[str]) -> bool:

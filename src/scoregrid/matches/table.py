@@ -130,10 +130,12 @@ class Matches:
         return ~self.played & ~self.cancelled & (current | self.withheld)
 
     def select(self, rows: ArrayLike | slice) -> "Matches":
-        """The rows picked by a mask, indices or a slice. Clubs and divisions keep their indices."""
+        """The rows picked by a mask, a slice or rising indices. Names keep their indices."""
         picked: Any = rows if isinstance(rows, slice) or np.size(rows) else slice(0)
         index = np.atleast_1d(np.arange(len(self))[picked])
-        columns: dict[str, Any] = {name: column[index] for name, column in self.columns().items()}
+        columns: dict[str, Any] = {
+            name: column.take(index, axis=0) for name, column in self.columns().items()
+        }
         return replace(self, **columns)
 
     def as_of(self, date: DateLike) -> "Matches":
@@ -169,9 +171,14 @@ class Matches:
         for index, division in enumerate(self.divisions):
             if name_key(division) in keys:
                 return index
-        for label, index in zip(self.stated_division.tolist(), self.division.tolist(), strict=True):
-            if self.labels[label].casefold() in keys:
-                return index
+        for label, text in enumerate(self.labels):
+            if name_key(text) in keys and (rows := self.stated_division == label).any():
+                return int(self.division[rows][-1])
+        # "Serie A" for "Brazil Serie A", if no other country has one.
+        ending = f" {name_key(str(name))}"
+        ends = [i for i, text in enumerate(self.divisions) if name_key(text).endswith(ending)]
+        if len(ends) == 1:
+            return ends[0]
         raise unknown_name("division", name, self.divisions)
 
     def records(self) -> list[dict[str, Any]]:

@@ -99,7 +99,8 @@ def flag(cell: str) -> bool:
 def number(cell: str) -> float:
     """A statistic, with a point or a comma for decimals: NaN if blank, infinite if unreadable."""
     try:
-        return math.inf if "_" in cell else float(cell.replace(",", ".").lstrip("'"))
+        text = cell if cell.isascii() else _text(cell)
+        return math.inf if "_" in text else float(text.replace(",", ".").lstrip("'"))
     except ValueError:
         return math.nan if is_blank(cell) else math.inf
 

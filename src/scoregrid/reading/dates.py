@@ -20,6 +20,7 @@ DATE_ORDERS: tuple[DateOrder, ...] = get_args(DateOrder)
 _WEEKDAY = r"(?:(?:mo|tu|we|th|fr|sa|su)[a-z]*\.?,? )?"
 _TIME = r"(?:(?:t|,? (?:at |- )?)\d\d?[:.h]\d\d.*|,? \d\d? ?[ap]m|z)?"
 _NUMERIC = re.compile(rf"{_WEEKDAY}(\d{{1,4}}) ?[-/. ] ?(\d\d?) ?[-/. ] ?(\d{{1,4}})\.?{_TIME}")
+_SLASHED = re.compile(r"(\d\d)/(\d\d)/(\d{2,4})")
 _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?:\.0|t\d{4,6}z?)?")
 _SERIAL = re.compile(r"(\d{5})(?:[.,]\d+)?")
 _TIMESTAMP = re.compile(r"(\d{9,10})(?:\d{3})?")
@@ -58,6 +59,8 @@ def read_dates(sheet: Sheet, order: DateOrder | None) -> Dates:
 
 def _read(cell: str) -> int | _Parts:
     """Days since 1970, or three numbers whose order is still open."""
+    if found := _SLASHED.fullmatch(cell):
+        return found.groups()
     # A mark in brackets, such as (P) for a postponed match, says nothing about the day.
     text = re.sub(r" ?[(\[].*[)\]]$", "", tidy_name(cell[:100]).lower().lstrip("'"))
     if found := _NUMERIC.fullmatch(text) or _COMPACT.fullmatch(text):
@@ -81,7 +84,7 @@ def _full_year(year: int) -> int:
 
 
 def _ordered(parts: _Parts, order: DateOrder) -> int:
-    year, month, day = (parts[order.index(letter)] for letter in "ymd")
+    year, month, day = parts[order.index("y")], parts[order.index("m")], parts[order.index("d")]
     if len(year) not in (2, 4) or len(day) > 2 or (len(year) == 4 and year < "1"):
         raise ValueError(parts)
     return _days(dt.date(_full_year(int(year)), int(month), int(day)))

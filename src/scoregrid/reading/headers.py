@@ -19,7 +19,7 @@ _HEADERS = {
     "away": "awayteam awayteamname away awayname awayclub awayside teamaway team2 teama "
     "visitor visitors visitingteam gast gastmannschaft visitante exterieur at",
     "*_goals": "ft*g *goals *goal *score *teamgoals *teamgoal *teamscore *teamgoalcount *goalsft "
-    "*scoreft fulltime*goals fulltime*teamgoals ft*goals goals* score* scoreft* team*score *g",
+    "*scoreft fulltime*goals fulltime*teamgoals ft*goals ft* *ft goals* score* scoreft* team*score *g",
     "score": "ft score fulltime ftscore fulltimescore finalscore result ergebnis resultado",
     "division": "div division league leaguename",
     "competition": "competition comp",
@@ -42,7 +42,7 @@ _ROLES: dict[str, tuple[str, int]] = {
     for rank, header in enumerate(headers.split())
     for side, words in _SIDES.items()
     for word in words
-    if word != "1" and word != "2" or not header.startswith(("*", "ft*"))
+    if not (word.isdigit() and header.startswith(("*", "ft*")))
 }
 
 _PINNACLE = ("ps", "p")

@@ -1,6 +1,7 @@
 """From a sheet of text to rows of matches."""
 
 import re
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -30,7 +31,11 @@ def interpret(sheet: Sheet, date_order: DateOrder | None) -> tuple[Matches, list
     notes = list(sheet.notes)
     date: Dates = read_dates(sheet, date_order)
     goals = _goals(sheet)
-    goals[_any(sheet, cells.is_unfinished, "status")] = UNPLAYED
+    unfinished = _any(sheet, cells.is_unfinished, "status")
+    if partial := np.flatnonzero(unfinished & (goals > 0).any(axis=1)).tolist():
+        listed = first_few([sheet.cell("status", row) for row in partial])
+        notes.append(f"left out the scores of matches that did not finish: {listed}")
+    goals[unfinished] = UNPLAYED
     optional: dict[str, Any] = {name: _any(sheet, cells.flag, name) for name in FLAGS}
     optional["playoff"] |= _any(sheet, cells.is_playoff, "round", "stage")
     if (goals == UNPLAYED).any():
@@ -49,7 +54,7 @@ def interpret(sheet: Sheet, date_order: DateOrder | None) -> tuple[Matches, list
     return matches, notes
 
 
-def _any(sheet: Sheet, test: Any, *roles: str) -> Bools:
+def _any(sheet: Sheet, test: Callable[[str], bool], *roles: str) -> Bools:
     found = np.zeros(len(sheet.numbers), bool)
     for role in roles:
         if role in sheet.columns:
@@ -64,7 +69,8 @@ def _goals(sheet: Sheet) -> Ints:
     if "score" in sheet.columns:
         return sheet.parsed("score", cells.score, np.dtype((np.intp, 2)))
     # Results under headers that mean nothing here must not pass for fixtures.
-    suspects = present or _columns_like(sheet, r"\d\d? ?[-–] ?\d\d?|\d:\d")
+    suspects = present or [role for role in STATISTICS["shots"] if role in sheet.columns]
+    suspects = suspects or _columns_like(sheet, r"\d\d? ?[-–] ?\d\d?|\d:\d")
     if not suspects and len(counts := _columns_like(sheet, r"\d(?:\.0)?", 0.9)) > 1:
         suspects = counts
     if suspects:
@@ -91,10 +97,11 @@ def _divisions(sheet: Sheet) -> list[str]:
     if role not in sheet.columns:
         return []
     leagues = sheet.parsed(role, cells.label, object).tolist()
-    # Beside a competition, the country is where the match was played.
-    if "country" not in sheet.columns or role == "competition":
+    countries, visitors = sheet.columns.get("country"), sheet.columns["away"]
+    # If clubs travel between countries, the column says where they played, not whose league it is.
+    if not countries or len(set(zip(visitors, countries, strict=True))) > 1.2 * len(set(visitors)):
         return list(leagues)
-    pairs = list(zip(leagues, sheet.columns["country"], strict=True))
+    pairs = list(zip(leagues, countries, strict=True))
     distinct = set(pairs)
     check_count(len(distinct) // 20, MAX_DIVISIONS, "divisions")
     names = {pair: division_name(pair[0], cells.label(pair[1])) for pair in distinct}
@@ -142,5 +149,7 @@ def _odds(sheet: Sheet, name: str, notes: list[str]) -> Floats:
 def _prices(sheet: Sheet, role: str, rows: list[int]) -> list[float]:
     column = sheet.columns[role]
     wanted = [column[row] for row in rows]
-    values = {cell: cells.price(cell) for cell in set(wanted)}
-    return [values[cell] for cell in wanted]
+    try:
+        return [float(cell or "nan") for cell in wanted]
+    except ValueError:
+        return list(map(cells.price, wanted))

@@ -29,7 +29,7 @@ def read_json(text: str) -> Sheet:
             document = msgspec.json.decode(text)
     except (msgspec.DecodeError, RecursionError, UnicodeError) as error:
         raise InputError(f"is not valid JSON, and may have been cut short: {error}") from None
-    shared = {}
+    shared: dict[str, str] = {}
     if isinstance(document, dict):
         if "version" in document and not isinstance(document.get("matches"), list):
             raise InputError(
@@ -80,7 +80,7 @@ def read_records(records: Sequence[Any], shared: Mapping[str, str]) -> Sheet:
 
 def is_frame(source: object) -> bool:
     """Whether this is a pandas or a Polars frame. Neither is imported to find out."""
-    return hasattr(type(source), "columns") and not callable(getattr(type(source), "columns"))  # noqa: B009
+    return hasattr(type(source), "columns") and hasattr(type(source), "head")
 
 
 def read_frame(frame: Any) -> Sheet:

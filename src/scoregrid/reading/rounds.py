@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from scoregrid.base.arrays import Ints
 from scoregrid.base.errors import InputError
 from scoregrid.matches.table import Matches
 from scoregrid.reading.sheet import Sheet
@@ -41,8 +42,8 @@ def check_rounds(sheet: Sheet, matches: Matches) -> None:
             )
 
 
-def _spans_seasons(matches: Matches, rounds: np.ndarray, rows: np.ndarray) -> bool:
-    """Whether clubs often play the same round twice, or a year of dates is exceeded by far."""
+def _spans_seasons(matches: Matches, rounds: Ints, rows: Ints) -> bool:
+    """Whether clubs often play the same round twice, so that the rows hold several seasons."""
     turns = (rounds[rows, None] * len(matches.clubs) + matches.sides[rows]).ravel().tolist()
     return len(set(turns)) < 0.95 * len(turns)
 
