@@ -103,8 +103,13 @@ def _season_starts(days: Ints, sides: Ints) -> list[int]:
         established = row - starts[-1] >= len(clubs)
         strangers = len(coming) - sum(map(clubs.issuperset, sides[row:stop].tolist()))
         repeats = sum(map(met.__contains__, coming)) / len(coming)
+        gap = int(days[row] - days[row - 1])
+        # Whole rounds of just the pairings that were left: a pause, however long.
+        advanced = len(met) > len(clubs) ** 2 / 2 and len(coming) >= len(clubs)
+        if advanced and not (repeats or strangers) and gap < 270:
+            continue
         if _is_close_season(
-            gap=int(days[row] - days[row - 1]),
+            gap=gap,
             age=int(days[row] - days[starts[-1]]),
             repeats=repeats,
             strangers=established * strangers / len(coming),
@@ -145,4 +150,5 @@ def _is_league(days: Ints, sides: Ints) -> bool:
     counts = np.sort(counts[counts > 0])
     usual, busy = counts[len(counts) // 2], counts[len(counts) * 9 // 10]
     length = days[-1] - days[0]
-    return bool(length <= _LONGEST_SEASON and usual >= length / 24 and usual + 1 >= 0.7 * busy)
+    often = usual >= min(length / 24, len(counts) - 1)
+    return bool(length <= _LONGEST_SEASON and often and usual + 1 >= 0.7 * busy)

@@ -8,6 +8,9 @@ from scoregrid.reading.delimited import read_delimited
 from scoregrid.reading.records import read_json
 from scoregrid.reading.sheet import Sheet
 
+_WEB_PAGE = r"(?i)<(?:!|\?xml|html|head|body|meta|script|title|div|table|h1|p>)"
+# JSON under a comment or a code fence is told that it is invalid JSON, not that it lacks headers.
+_JSON = r'(?:(?://|```).*\s+)?(?:\{\s*["}]|\[\s*[{\[\]])'
 _SPREADSHEET = "is a spreadsheet, not text; save the sheet as CSV"
 _ARCHIVE = "is a zip file or another archive; unpack it and give the files inside"
 _SIGNATURES = {
@@ -31,12 +34,11 @@ def read_contents(data: bytes) -> Sheet:
     if decoded is None:
         raise InputError("is not text in UTF-8, UTF-16 or Windows-1252; save it as CSV in UTF-8")
     text = str(decoded).lstrip("\ufeff").rstrip("\x1a\0")
+    opening = text[:10_000].lstrip()
     if not text or text.isspace():
         raise InputError("is empty")
-    if text.lstrip()[0] == "<" and re.match(
-        r"(?i)\s*<(?:!|\?xml|html|head|body|meta|script|title|div|table|h1|p>)", text
-    ):
+    if opening.startswith("<") and re.match(_WEB_PAGE, opening):
         raise InputError("is a web page, not a results file; download the CSV or JSON file itself")
-    if text.lstrip()[0] in "{[" and re.match(r'\s*(?:\{\s*["}]|\[\s*[{\[\]])', text):
+    if opening.startswith(("{", "[", "//", "```")) and re.match(_JSON, opening):
         return read_json(text)
     return read_delimited(io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8"))

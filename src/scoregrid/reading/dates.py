@@ -3,7 +3,7 @@
 import datetime as dt
 import re
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, Literal, TypeAlias, get_args
 
 import numpy as np
@@ -69,7 +69,8 @@ def _read(cell: str) -> int | _Parts:
         return _days(_SPREADSHEET_EPOCH + dt.timedelta(int(found[1])))
     if found := _TIMESTAMP.fullmatch(text):
         return _days(_EPOCH + dt.timedelta(seconds=int(found[1])))
-    return _days(_spelled_out(text))
+    # With one time of day for all, each day is parsed only once.
+    return _days(_spelled_out(re.sub(r"\b\d\d?:\d\d(?::\d\d)?", "12:00", text)))
 
 
 def _days(date: dt.date) -> int:
@@ -147,6 +148,7 @@ def _parser() -> Any:
     return parser.parser(FixedCentury(dayfirst=True))
 
 
+@lru_cache(maxsize=1024)
 def _spelled_out(text: str) -> dt.date:
     """A date whose month is a word."""
     if not re.search("jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", text):

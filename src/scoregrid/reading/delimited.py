@@ -25,6 +25,7 @@ _SEPARATORS = ",;\t|"
 _MAX_TITLE_LINES = 100
 _MAX_LINE_LENGTH = 100_000
 _MAX_REMARKS = 10_000
+_MAX_COLUMNS = 2_000
 _MAX_HEADERS = 500
 # A spreadsheet may save every one of its empty rows.
 _MAX_LINES = 1_100_000
@@ -42,6 +43,8 @@ def read_delimited(text: TextIO) -> Sheet:
     first = skipped + 2
     while block := list(islice(lines, _BLOCK_LINES)):
         width, joined, count = len(table.headers), separator.join(block), len(block)
+        if len(joined) > _MAX_COLUMNS * count:
+            check_count(joined.count(separator) // count, _MAX_COLUMNS, "columns")
         cells = [] if '"' in joined else joined.split(separator)
         # With no quotes, and each line ending in the last column, splitting is twice as quick.
         even = (
@@ -212,7 +215,7 @@ def _find_header(lines: Sequence[str]) -> tuple[int, str]:
     for index, line in enumerate(lines):
         for separator in sorted(_SEPARATORS, key=line.count, reverse=True):
             if line.strip() and (separator in line or separator == ","):
-                cells = _cells(line, separator)[:1000]
+                cells = _cells(line, separator)[:_MAX_COLUMNS]
                 roles = find_roles(cells)
                 if roles.keys() >= set(REQUIRED):
                     return index, separator

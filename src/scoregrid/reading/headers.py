@@ -19,7 +19,8 @@ _HEADERS = {
     "away": "awayteam awayteamname away awayname awayclub awayside teamaway team2 teama "
     "visitor visitors visitingteam gast gastmannschaft visitante exterieur at",
     "*_goals": "ft*g *goals *goal *score *teamgoals *teamgoal *teamscore *teamgoalcount *goalsft "
-    "*scoreft fulltime*goals fulltime*teamgoals ft*goals ft* *ft goals* score* scoreft* team*score *g",
+    "*scoreft fulltime*goals fulltime*teamgoals ft*goals ft* *ft "
+    "goals* score* scoreft* team*score *g",
     "score": "ft score fulltime ftscore fulltimescore finalscore result ergebnis resultado",
     "division": "div division league leaguename",
     "competition": "competition comp",

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -63,22 +64,28 @@ def _any(sheet: Sheet, test: Callable[[str], bool], *roles: str) -> Bools:
 
 
 def _goals(sheet: Sheet) -> Ints:
+    goals = np.full((len(sheet.numbers), 2), UNPLAYED)
     present = [role for role in _GOALS if role in sheet.columns]
     if len(present) == 2:
-        return np.stack([sheet.parsed(role, cells.goals, np.intp) for role in _GOALS], axis=1)
-    if "score" in sheet.columns:
-        return sheet.parsed("score", cells.score, np.dtype((np.intp, 2)))
+        goals = np.stack([sheet.parsed(role, cells.goals, np.intp) for role in _GOALS], axis=1)
+    # Joined files may give some scores in two columns and others in one.
+    rows = np.flatnonzero((goals == UNPLAYED).all(axis=1))
+    if "score" in sheet.columns and len(rows):
+        scores = sheet.only("score", rows.tolist())
+        goals[rows] = scores.parsed("score", cells.score, np.dtype((np.intp, 2)))
     # Results under headers that mean nothing here must not pass for fixtures.
-    suspects = present or [role for role in STATISTICS["shots"] if role in sheet.columns]
-    suspects = suspects or _columns_like(sheet, r"\d\d? ?[-–] ?\d\d?|\d:\d")
+    suspects = _columns_like(sheet, r"\d\d? ?[-–] ?\d\d?|\d:\d")
     if not suspects and len(counts := _columns_like(sheet, r"\d(?:\.0)?", 0.9)) > 1:
         suspects = counts
+    if len(present) < 2 and "score" not in sheet.columns:
+        shots = [role for role in STATISTICS["shots"] if role in sheet.columns]
+        suspects = present or shots or suspects
     if suspects:
         raise InputError(
             f"cannot tell the score from {', '.join(quoted(sheet.headers[r]) for r in suspects)}; "
             "head the columns home_goals and away_goals, or one column score"
         )
-    return np.full((len(sheet.numbers), 2), UNPLAYED)
+    return goals
 
 
 def _columns_like(sheet: Sheet, pattern: str, share: float = 0.5) -> list[str]:
@@ -86,7 +93,7 @@ def _columns_like(sheet: Sheet, pattern: str, share: float = 0.5) -> list[str]:
     fits = re.compile(pattern).fullmatch
     found = []
     for role, column in sheet.columns.items():
-        filled = [cell.strip() for cell in column[:500] if cell.strip()] if role[0] == "?" else []
+        filled = list(islice(filter(None, map(str.strip, column)), 500)) if role[0] == "?" else []
         if filled and sum(bool(fits(cell)) for cell in filled) >= share * len(filled):
             found.append(role)
     return found

@@ -28,7 +28,7 @@ def read_json(text: str) -> Sheet:
         else:
             document = msgspec.json.decode(text)
     except (msgspec.DecodeError, RecursionError, UnicodeError) as error:
-        raise InputError(f"is not valid JSON, and may have been cut short: {error}") from None
+        raise InputError(f"is not valid JSON: {error}") from None
     shared: dict[str, str] = {}
     if isinstance(document, dict):
         if "version" in document and not isinstance(document.get("matches"), list):

@@ -1,7 +1,7 @@
 """Columns of text: what every kind of source is turned into before it is understood."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -37,6 +37,11 @@ class Sheet:
     def refusal(self, role: str, value: str, reason: str) -> InputError:
         """The refusal of the first cell of a column that holds `value`."""
         return InputError(f"{self.cell(role, self.columns[role].index(value))} {reason}")
+
+    def only(self, role: str, rows: Sequence[int]) -> "Sheet":
+        """Some rows of one column."""
+        column, numbers = self.columns[role], [self.numbers[row] for row in rows]
+        return replace(self, columns={role: [column[row] for row in rows]}, numbers=numbers)
 
     def parsed(self, role: str, parse: Callable[[str], Any], kind: DTypeLike) -> NDArray[Any]:
         """A column through `parse`, which sees each distinct cell once and may raise ValueError."""

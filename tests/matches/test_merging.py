@@ -1,0 +1,126 @@
+import warnings
+from functools import reduce
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from scoregrid.base.errors import DataWarning
+from scoregrid.matches import StoredMatches, merge
+from scoregrid.matches.merging import merge_all
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+
+def moved(row, days):
+    return (str(np.datetime64(row[0]) + np.timedelta64(days, "D")), *row[1:])
+
+
+def unplayed(rows):
+    return [(*row[:3], None, None) for row in rows]
+
+
+@given(st.integers(1, 59), st.integers(0, 20), st.randoms())
+def test_any_split_equals_the_whole(season, table, cut, overlap, random):
+    rows = season("2023-08-05") + season("2024-08-03")
+    rows[40] = (rows[40][0], rows[40][1].upper(), *rows[40][2:])
+    whole = table(rows)
+    if overlap == 0:
+        random.shuffle(rows)
+    first, second = table(rows[: cut + overlap]), table(rows[cut:])
+    assert merge(first, second) == merge(second, first) == whole
+
+
+@given(st.randoms(use_true_random=True))
+def test_saving_between_files_changes_nothing(season, table, random):
+    rows = season("2023-08-05") + season("2024-08-03")
+    parts = []
+    for _ in range(4):
+        start = random.randrange(55)
+        part = rows[start : start + random.randrange(1, 40)]
+        for i in random.choices(range(len(part)), k=3):
+            changes = [moved(part[i], random.randint(-30, 30)), (*part[i][:3], 9, 9)]
+            part[i] = random.choice(changes + unplayed([part[i]]))
+        parts.append((part, random.choice([None, "E0", "Top Flight", "Top"])))
+
+    def through_a_file(earlier, later):
+        return merge(StoredMatches.from_matches(earlier).to_matches(), later)
+
+    with warnings.catch_warnings(action="ignore", category=DataWarning):
+        tables = [table(part, division=division) for part, division in parts]
+        assert reduce(through_a_file, tables) == merge_all(tables)
+
+
+def test_a_later_score_corrects_and_statistics_are_kept(season, table):
+    rows = season("2024-08-03")
+    fixed = [(*rows[0][:3], 7, 7), (*rows[1][:3], 8, 8)]
+    with pytest.warns(DataWarning, match="corrects 2 earlier results: .* is now Amber 7-7") as seen:
+        matches = merge(table(rows, shots=[9, 4]), table(fixed))
+    assert len(seen) == 1
+    assert matches == table(fixed + rows[2:], shots=[9, 4])
+
+
+@pytest.mark.parametrize("days", [-8, -1, 1, 10, 40])
+def test_a_new_download_corrects_a_date(season, table, days):
+    rows = season("2024-08-03")
+    fixed = [*rows[:10], moved(rows[10], days), *rows[11:]]
+    with pytest.warns(DataWarning, match="corrects 1 earlier result:"):
+        assert merge(table(rows[:20]), table(fixed)) == table(fixed)
+
+
+def test_a_cup_tie_is_not_the_league_match(season, table):
+    rows = season("2024-08-03")
+    tie = moved(rows[10], 3)
+    assert len(merge(table(rows, division="E0"), table([tie], division="Cup"))) == 31
+    assert len(merge(table(rows), table([(*tie[:3], 5, 5)]))) == 31
+
+
+@pytest.mark.parametrize("days", [-20, -1, 0, 2, 90])
+def test_a_result_replaces_its_fixture_whenever_it_was_played(season, table, days):
+    rows = season("2024-08-03")
+    listed, result = table(rows[:20] + unplayed(rows[20:])), [moved(rows[25], days)]
+    expected = table(rows[:20] + result + unplayed(rows[20:25] + rows[26:]))
+    assert merge(listed, table(result)) == merge(table(result), listed) == expected
+    assert len(expected) == 30
+
+
+def test_a_postponed_row_left_beside_its_result(season, table):
+    rows = season("2024-08-03")
+    played = [*rows[1:], moved(rows[0], 60)]
+    assert table(unplayed(rows[:1]) + played) == table(played)
+
+
+def test_a_rescheduled_fixture_moves(season, table):
+    rows = unplayed(season("2024-08-03"))
+    later = [*rows[:10], moved(rows[10], 45), *rows[11:]]
+    assert merge(table(rows), table(later)) == table(later)
+
+
+def test_another_meeting_stays_a_fixture(season, table):
+    rows = season("2024-08-03")
+    again = unplayed([moved(rows[-1], 7)])
+    for matches in (table(rows + again), merge(table(rows), table(again))):
+        assert matches.fixtures.sum() == 1
+
+
+@pytest.mark.parametrize("name", [None, "English Premier League", "Premier League"])
+@pytest.mark.parametrize("start", ["2023-08-05", "2024-08-03"])
+def test_one_league_in_two_layouts_is_one_division(season, table, name, start):
+    coded, other = table(season("2023-08-05"), division="E0"), table(season(start), division=name)
+    matches = merge(coded, other)
+    assert matches == merge(other, coded)
+    assert matches.divisions == ("E0",)
+    assert len(matches) == (30 if start < "2024" else 60)
+
+
+def test_other_clubs_keep_their_own_division(season, table):
+    lower = table(season("2024-08-03", ["Amber", *"VWXYZ"]))
+    assert merge(table(season("2023-08-05"), division="E0"), lower).divisions == ("", "E0")
+
+
+def test_a_sponsor_does_not_make_a_new_division(season, table):
+    names = ["Serie A"] * 27 + ["Serie A Betano"] * 3
+    matches = table(season("2024-08-03"), division=names)
+    assert matches.divisions == ("Serie A",)
+    assert matches.division_index("Serie A Betano") == 0

@@ -1,0 +1,119 @@
+import datetime as dt
+
+import numpy as np
+import pytest
+
+from scoregrid.base.errors import DataWarning, InputError
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+
+@pytest.fixture
+def row(read):
+    def read_row(**cells):
+        cells = {"date": "2024-08-03", "home": "Amber", "away": "Blue", "score": "2-1"} | cells
+        return read(";".join(cells) + "\n" + ";".join(map(str, cells.values())))
+
+    return read_row
+
+
+@pytest.mark.parametrize(
+    "score", ["2–1", "2 : 1", "2-1 (1-0)", "(4) 2–1 (3)", "3-1 a.e.t. (2-1, 0-0)"]
+)
+def test_scores_are_after_ninety_minutes(row, score):
+    assert row(score=score).goals.tolist() == [[2, 1]]
+
+
+@pytest.mark.parametrize("score", ["3-2 aet", "02-Jan", "21", "H"])
+def test_a_doubtful_score_is_refused(row, score):
+    with pytest.raises(InputError, match="line 2, column 'score'"):
+        row(score=score)
+
+
+@pytest.mark.parametrize("score", ["", "-", "v", "P-P", "Postponed", "NA", "?"])
+def test_marks_for_a_fixture(row, score):
+    assert row(score=score).fixtures.all()
+
+
+def test_a_file_of_fixtures_needs_no_score_column(read):
+    assert read("Round,Date,Time,Home,Away\n1,2024-08-03,15:00,Amber,Blue").fixtures.all()
+
+
+def test_status(row):
+    assert row(score="Cancelled").cancelled.all()
+    assert not row(score="", status="cancelled").fixtures.any()
+    assert row(score="0-0", status="scheduled").fixtures.all()
+    with pytest.warns(DataWarning, match="did not finish: line 2"):
+        assert not row(status="Abandoned").played.any()
+
+
+def test_flags(row):
+    assert row(round="Semi-finals").playoff.all()
+    assert not row(round="Matchday 38").playoff.any()
+    with pytest.raises(InputError, match="neither true nor false"):
+        row(neutral="perhaps")
+
+
+@pytest.mark.parametrize("season", ["2024/25", "2024-2025", "2425", "24/25", 2024, 2025, "2024.0"])
+def test_a_season_is_the_year_in_which_it_starts(row, season):
+    assert row(season=season).season.tolist() == [2024]
+
+
+@pytest.mark.parametrize(
+    ("cells", "division"),
+    [
+        ({"league": "English Premier League"}, "E0"),
+        ({"country": "Italy", "league": "Serie A"}, "I1"),
+        ({"country": "Brazil", "league": "Serie A"}, "Brazil Serie A"),
+        ({"league": "Primera División de España"}, "SP1"),
+        ({"Div": "sp1"}, "SP1"),
+        ({"league": "Bundesliga"}, "Bundesliga"),
+        ({"tournament": "Friendly", "country": "Italy"}, ""),
+    ],
+)
+def test_divisions(row, cells, division):
+    assert row(**cells).divisions == (division,)
+
+
+def test_the_best_whole_set_of_odds_is_taken(row):
+    books = ["PSC", "AvgC", "B365C", "PS", "BbAv", "WH"]
+    cells = {}
+    for rank, book in enumerate(books):
+        cells |= {f"{book}H": 2 + rank / 100, f"{book}D": 3.4, f"{book}A": 3.6}
+    for rank, (book, spoilt) in enumerate(zip(books, [0, "x", "", 1, 340, 0], strict=True)):
+        assert row(**cells).odds.tolist() == [[2 + rank / 100, 3.4, 3.6]]
+        cells[f"{book}D"] = spoilt
+    with pytest.warns(DataWarning, match="decimal odds"):
+        assert np.isnan(row(**cells).odds).all()
+
+
+def test_plain_statistics(row):
+    matches = row(odds_h="2,1", odds_d="5/2", odds_a=3.6, home_xg="1,25", away_xg=0, HS=9, AS=4)
+    assert matches.odds.tolist() == [[2.1, 3.5, 3.6]]
+    assert matches.xg.tolist() == [[1.25, 0]]
+    assert matches.shots.tolist() == [[9, 4]]
+    totals = {"Avg>2.5": 1.7, "Avg<2.5": 2.1, "PC>2.5": 1.8, "PC<2.5": 2.0}
+    assert row(**totals).total_odds.tolist() == [[1.8, 2.0]]
+
+
+@pytest.mark.parametrize("value", ["many", -1, 301, "inf", "1_0"])
+def test_a_bad_statistic_is_left_out_with_a_warning(row, value):
+    with pytest.warns(DataWarning, match="line 2, column 'HS'"):
+        assert np.isnan(row(HS=value, AS=4).shots).all()
+
+
+def rounds(shift):
+    lines = ["round,date,home,away,score"]
+    for number in range(1, 15):
+        day = dt.date(2019, 8, 3) + dt.timedelta(20 * number + shift(number))
+        lines += [f"{number},{day},H{i},A{(i + number) % 14},1-0" for i in range(3)]
+    return "\n".join(lines)
+
+
+def test_last_rounds_dated_a_year_early_are_refused(read):
+    with pytest.raises(InputError, match="rounds 13 to 14 are out of order: 6 "):
+        read(rounds(lambda number: -366 * (number > 12)))
+
+
+def test_a_postponed_first_round_is_no_fault(read):
+    assert len(read(rounds(lambda number: 270 * (number == 1)))) == 42
