@@ -124,3 +124,10 @@ def test_a_sponsor_does_not_make_a_new_division(season, table):
     matches = table(season("2024-08-03"), division=names)
     assert matches.divisions == ("Serie A",)
     assert matches.division_index("Serie A Betano") == 0
+
+
+def test_sides_listed_the_other_way_round(table):
+    earlier = table([("2024-08-03", "Amber", "Blue", 2, 1)], odds=[2, 3.4, 3.9], neutral=True)
+    later = [("2024-08-03", "Blue", "Amber", 1, 2)]
+    assert merge(earlier, table(later)) == table(later, odds=[3.9, 3.4, 2], neutral=True)
+    assert earlier.goals.tolist() == [[2, 1]]

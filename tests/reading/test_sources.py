@@ -4,11 +4,13 @@ import subprocess
 import sys
 import threading
 
+import msgspec
 import pandas as pd
 import polars as pl
 import pytest
 
 from scoregrid.base.errors import InputError
+from scoregrid.matches import StoredMatches
 from scoregrid.reading import download, read_matches
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -67,7 +69,6 @@ def test_openfootball(read):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ('{"version": 1, "matches": {"date": []}}', "saved state.*--state"),
         ('{"matches": [{"date": "2024', "not valid JSON"),
         ("[" * 5000, "not valid JSON"),
         ('{"message": "Not Found"}', "no list of matches"),
@@ -79,6 +80,12 @@ def test_openfootball(read):
 def test_other_json(read, text, message):
     with pytest.raises(InputError, match=message):
         read(text)
+
+
+def test_a_saved_state_is_not_results(read, clean):
+    state = {"version": 1, "matches": StoredMatches.from_matches(clean)}
+    with pytest.raises(InputError, match=r"saved state.*--state"):
+        read(msgspec.json.encode(state))
 
 
 def test_what_is_not_a_file(tmp_path):

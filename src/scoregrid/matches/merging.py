@@ -8,7 +8,7 @@ import numpy as np
 
 from scoregrid.base.arrays import Ints
 from scoregrid.base.errors import warn
-from scoregrid.base.limits import MAX_LEAGUE_CLUBS
+from scoregrid.base.limits import MAX_CLUBS, MAX_GOALS, MAX_LEAGUE_CLUBS
 from scoregrid.matches.arranging import arrange, pairings, slots, stack
 from scoregrid.matches.duplicates import (
     LONGEST_POSTPONEMENT,
@@ -61,6 +61,9 @@ def merge_all(parts: Sequence[Matches]) -> Matches:
             played[:start] & played[start:stop].all(), _SAME_ROUND, LONGEST_POSTPONEMENT
         )
         rivals = np.flatnonzero(keep[:start] & (outside <= reach))
+        if len(rivals):
+            turned = _turn_round(table, rivals[outside[rivals] <= 0], np.arange(start, stop))
+            pairing[turned] = pairings(table.select(turned))
         if len(rivals) and len(rivals := rivals[np.isin(pairing[rivals], pairing[start:stop])]):
             earlier = np.flatnonzero(keep[:start] & (outside <= LONGEST_POSTPONEMENT + _IN_PLAY))
             overlap = _Overlap(
@@ -81,6 +84,31 @@ def merge_all(parts: Sequence[Matches]) -> Matches:
         count = f"{len(corrections):,} earlier result{'s' * (len(corrections) > 1)}"
         warn(f"a later file corrects {count}: {first_few(corrections)}")
     return arrange(table.select(keep))
+
+
+def _turn_round(table: Matches, old: Ints, new: Ints) -> Ints:
+    """Swap the sides, in place, of `old` rows that `new` lists the other way round.
+
+    Sources disagree about who is the home side at a neutral venue.
+    """
+
+    def accounts(rows: Ints, step: int) -> Ints:
+        home, away = table.sides[rows].T[::step]
+        scored, conceded = table.goals[rows].T[::step] + 1
+        slot = (table.date[rows].astype(np.intp) * MAX_CLUBS + home) * MAX_CLUBS + away
+        account: Ints = (slot * (MAX_GOALS + 2) + scored) * (MAX_GOALS + 2) + conceded
+        return account
+
+    listed = set(accounts(new, 1).tolist())
+    mirrored = [
+        mirror in listed and same not in listed
+        for same, mirror in zip(accounts(old, 1).tolist(), accounts(old, -1).tolist(), strict=True)
+    ]
+    rows: Ints = old[np.array(mirrored, bool)]
+    for name in ("sides", "goals", "shots", "shots_on_target", "xg", "odds"):
+        column = getattr(table, name)
+        column[rows] = column[rows, ::-1]
+    return rows
 
 
 class _Source:

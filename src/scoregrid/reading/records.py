@@ -19,6 +19,8 @@ _SEASON_IN_TITLE = re.compile(r"\b\d{4}(?:[/-]\d{2,4})?\b")
 
 def read_json(text: str) -> Sheet:
     """An openfootball file, a list of records, or one record to a line."""
+    if '"stated_season"' in text:
+        raise InputError("is a saved state, not results; give it with --state (load() in Python)")
     # Decoded JSON is many times the size of its text, so it is measured first.
     check_count(text.count("{") + text.count("["), 5 * MAX_MATCHES, "JSON objects and lists")
     check_count(text.count(","), _MAX_JSON_VALUES, "JSON values")
@@ -31,10 +33,6 @@ def read_json(text: str) -> Sheet:
         raise InputError(f"is not valid JSON: {error}") from None
     shared: dict[str, str] = {}
     if isinstance(document, dict):
-        if "version" in document and not isinstance(document.get("matches"), list):
-            raise InputError(
-                "looks like a saved state, not results; give it with --state (load() in Python)"
-            )
         if isinstance(title := document.get("name"), str):
             season = _SEASON_IN_TITLE.search(title)
             shared["division"] = _SEASON_IN_TITLE.sub("", title, count=1).strip(" ,-|")
