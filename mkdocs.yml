@@ -1,0 +1,85 @@
+site_name: scoregrid
+site_description: How a football match is forecast, with every number computed as the page is built.
+
+nav:
+  - Home: index.md
+  - The book:
+      - 1. The worked match: worked-match.md
+  - Notebooks:
+      - The worked match in code: notebooks/worked-match.ipynb
+  - Writing a page: authoring.md
+
+exclude_docs: |
+  /includes/
+
+theme:
+  name: material
+  font: false
+  logo: assets/logo.svg
+  favicon: assets/logo.svg
+  features:
+    - content.code.copy
+    - navigation.footer
+    - navigation.sections
+    - search.highlight
+  palette:
+    - media: "(prefers-color-scheme: light)"
+      scheme: default
+      primary: custom
+      accent: custom
+      toggle: { icon: material/weather-night, name: Switch to dark }
+    - media: "(prefers-color-scheme: dark)"
+      scheme: slate
+      primary: custom
+      accent: custom
+      toggle: { icon: material/weather-sunny, name: Switch to light }
+
+extra:
+  generator: false
+extra_css: [assets/site.css]
+extra_javascript: [assets/site.js]
+
+plugins:
+  - search
+  - livepages:
+      sources: [src]
+      theme: src/scoregrid/plots/theme.py
+      execute: !ENV [LIVEPAGES_EXECUTE, true]
+  - mkdocs-jupyter
+  - mkdocstrings:
+      handlers:
+        python:
+          paths: [src]
+          options:
+            show_root_heading: true
+            show_root_full_path: false
+            show_source: false
+            separate_signature: false
+            docstring_section_style: list
+            heading_level: 3
+            members_order: source
+
+markdown_extensions:
+  - abbr
+  - admonition
+  - attr_list
+  - def_list
+  - footnotes
+  - md_in_html
+  - smarty
+  - tables
+  - toc:
+      permalink: true
+  - pymdownx.details
+  - pymdownx.highlight
+  - pymdownx.superfences
+  - pymdownx.snippets:
+      base_path: !relative $docs_dir
+      auto_append: [includes/abbreviations.md]
+      check_paths: true
+
+validation:
+  omitted_files: info
+  absolute_links: warn
+  unrecognized_links: warn
+  anchors: warn
