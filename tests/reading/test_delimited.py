@@ -127,3 +127,10 @@ def test_refusals_name_the_cause(read, contents, message):
 def test_too_many_rows_are_refused_before_they_are_interpreted(read):
     with pytest.raises(InputError, match="limit of 500,000 matches"):
         read(HEADER + "1,A,B,two,0\n" * 500_001)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_odd_characters_do_not_change_the_encoding(read, encoding):
+    text = "Div," + HEADER + "E0," + ROW.replace("Amber", "\x1b[32mCafé\x1b[0m\x07\x07")
+    matches = read(text.encode(encoding))
+    assert (matches.clubs, matches.divisions) == (("Blue", "Café"), ("E0",))

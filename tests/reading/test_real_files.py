@@ -116,3 +116,10 @@ def test_a_league_that_repeats_pairings_can_be_split_anywhere(data_folder):
         remaining = frame[cut:].assign(FTHG=None, FTAG=None)
         for parts in ([frame[:cut], remaining], [remaining, frame[:cut]]):
             assert read_matches(parts).fixtures.sum() == len(remaining)
+
+
+def test_teams_that_meet_twice_in_a_week_survive_a_split(data_folder):
+    frame = pd.read_csv(data_folder / "internationals/results.csv")
+    frame = frame[~(frame.date + frame.home_team + frame.away_team).duplicated()]
+    # China 2-0 Japan of 20 May 1925 is listed both ways round, and lands in both halves.
+    assert len(read_matches(frame[::2], frame[1::2])) == len(frame) - 1

@@ -155,7 +155,9 @@ class _Overlap:
         free = [
             [row for row in rows.tolist() if row not in taken] for rows in (rivals, self.later.rows)
         ]
-        pairs += self._on_other_dates(free[0], free[1], reissue=bool(pairs))
+        # A fresh copy of a list repeats most of it; sharing a match or two is not enough.
+        reissue = len(pairs) >= max(1, min(map(len, free)))
+        pairs += self._on_other_dates(free[0], free[1], reissue)
         old, new = np.array(pairs, np.intp).reshape(-1, 2).T
         return old, new
 

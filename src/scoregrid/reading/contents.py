@@ -1,6 +1,7 @@
 """What a file's bytes are, whatever its name says."""
 
 import io
+import math
 import re
 
 from scoregrid.base.errors import InputError
@@ -8,6 +9,7 @@ from scoregrid.reading.delimited import read_delimited
 from scoregrid.reading.records import read_json
 from scoregrid.reading.sheet import Sheet
 
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _WEB_PAGE = r"(?i)<(?:!|\?xml|html|head|body|meta|script|title|div|table|h1|p>)"
 # JSON under a comment or a code fence is told that it is invalid JSON, not that it lacks headers.
 _JSON = r'(?:(?://|```).*\s+)?(?:\{\s*["}]|\[\s*[{\[\]])'
@@ -30,7 +32,11 @@ def read_contents(data: bytes) -> Sheet:
             inside = data[:4096] + data[-4096:]
             office = complaint == _ARCHIVE and (b"xl/" in inside or b"opendocument" in inside)
             raise InputError(_SPREADSHEET if office else complaint)
-    decoded = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    # The first that decodes is right: by default, odd names can tip valid UTF-8 into Windows-1252.
+    readings = charset_normalizer.from_bytes(
+        data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    )
+    decoded = min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding), default=None)
     if decoded is None:
         raise InputError("is not text in UTF-8, UTF-16 or Windows-1252; save it as CSV in UTF-8")
     text = str(decoded).lstrip("\ufeff").rstrip("\x1a\0")
