@@ -17,7 +17,7 @@ from matplotlib.text import Annotation
 from livepages.records import MAX_LISTED_CHARACTERS, Record, of_data, of_text
 from livepages.theme import Theme
 
-_PAINT = re.compile(r"<[^>]*>")
+_TAG = re.compile(r"<[^>]*>")
 _COLOUR = re.compile(r"(?<=fill: )#[0-9a-f]{6}|(?<=stroke: )#[0-9a-f]{6}")
 _PAGE_FONT = "-apple-system, BlinkMacSystemFont, Helvetica, Arial, sans-serif"
 
@@ -42,13 +42,13 @@ def draw(figure: Figure, theme: Theme) -> tuple[str, str]:
             raise ValueError(f"{match[0]} has no dark twin; use {names}, and alpha for shades")
         return darker.get(match[0], match[0])
 
-    light = _PAINT.sub(lambda tag: re.sub(r"'DejaVu Sans'[^;\"]*", _PAGE_FONT, tag[0]), svg)
-    return light, _PAINT.sub(lambda tag: _COLOUR.sub(darken, tag[0]), light)
+    light = _TAG.sub(lambda tag: re.sub(r"'DejaVu Sans'[^;\"]*", _PAGE_FONT, tag[0]), svg)
+    return light, _TAG.sub(lambda tag: _COLOUR.sub(darken, tag[0]), light)
 
 
 def plotted(figure: Figure) -> dict[str, Record]:
     """The data and labels of each panel, in data units, so that layout does not count."""
-    found = {}
+    found: dict[str, Record] = {}
     for number, axes in enumerate(figure.axes, 1):
         panel = f"panel {number} " if len(figure.axes) > 1 else ""
         groups: dict[str, list[Any]] = {}
@@ -91,7 +91,11 @@ def _points(axes: Axes) -> Iterator[tuple[str, Any]]:
             yield from (("areas", path.vertices) for path in collection.get_paths())
     for text in axes.texts:
         if isinstance(text, Annotation) and text.arrow_patch and text.xycoords == "data":
-            yield "arrows", np.array([axes.convert_xunits(text.xy[0]), text.xy[1]])
+            yield "arrows", np.array(_in_data_units(axes, *text.xy), dtype=float)
+
+
+def _in_data_units(axes: Any, x: Any, y: Any) -> tuple[float, float]:
+    return axes.convert_xunits(x), axes.convert_yunits(y)
 
 
 def _labels(axes: Axes) -> list[str]:

@@ -11,7 +11,7 @@ from mkdocs.config import config_options as options
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.plugins import BasePlugin, event_priority, get_plugin_logger
-from mkdocs.structure.files import File, Files, get_files
+from mkdocs.structure.files import File, Files, InclusionLevel, get_files
 from mkdocs.structure.pages import Page
 from mkdocs.utils import get_relative_url
 
@@ -33,7 +33,7 @@ _JUPYTER_EXTRAS = re.compile(
 )
 
 
-class LivePagesConfig(base.Config):
+class LivePagesConfig(base.Config):  # type: ignore[no-untyped-call]
     sources = options.ListOfItems(options.Dir(exists=True), default=[])
     theme = options.Optional(options.File(exists=True))
     ledger = options.Type(str, default="ledger")
@@ -63,7 +63,7 @@ class LivePagesPlugin(BasePlugin[LivePagesConfig]):  # type: ignore[no-untyped-c
             config.validation.nav.not_found = config.validation.links.anchors = logging.DEBUG
         if jupyter := config.plugins.get("mkdocs-jupyter"):
             # It converts notebooks that have already run here: its own execution would ship
-            # tracebacks, and its cache cannot see the library. Only MathJax 2 stays off other pages.
+            # tracebacks, and its cache cannot see the library. MathJax 2 stays off other pages.
             jupyter.config.update(
                 execute=False,
                 include=["*.ipynb"],
@@ -166,7 +166,7 @@ def _pages(files: Files) -> dict[str, File]:
     return {
         file.src_uri: file
         for file in files
-        if file.src_uri.endswith((".md", ".ipynb")) and file.inclusion.is_in_serve()
+        if file.src_uri.endswith((".md", ".ipynb")) and file.inclusion != InclusionLevel.EXCLUDED
     }
 
 

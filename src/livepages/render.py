@@ -18,7 +18,8 @@ from livepages.syntax import Block, Fence
 from livepages.typeset import Typesetter
 
 PIXELS_PER_INCH = 112
-_SLOT = re.compile(r"<p>livepagesblock(\d+)x</p>|livepages(?:block|inline)(\d+)x")
+# The capital keeps a heading's id, which is in lower case, from ever matching.
+_SLOT = re.compile(r"<p>Livepagesblock(\d+)x</p>|Livepages(?:block|inline)(\d+)x")
 _SUMMARIES = {"chart": "Code for this chart", "table": "Code for this table"}
 
 
@@ -98,7 +99,7 @@ class Rendering:
 
     def _slot(self, markup: str, kind: str = "block") -> str:
         self._slots.append(markup)
-        return f"livepages{kind}{len(self._slots) - 1}x"
+        return f"Livepages{kind}{len(self._slots) - 1}x"
 
     def _python(self, fence: Fence, output: Output, with_code: bool) -> list[str]:
         result = []

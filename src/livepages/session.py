@@ -140,7 +140,7 @@ class Session:
             warnings.catch_warnings(),
         ):
             # The usual format would put this machine's paths on the page.
-            warnings.showwarning = lambda message, *_: print(f"Warning: {message}")  # type: ignore[assignment]
+            warnings.showwarning = lambda message, *_: print(f"Warning: {message}")
             try:
                 yield printed
             except PageError:

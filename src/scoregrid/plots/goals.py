@@ -16,14 +16,15 @@ def goal_bars(grid: ScoreGrid, home: str = "Home", away: str = "Away") -> Figure
     """Paired bars for one fixture, as far as either side has a visible chance."""
     chances = np.stack([grid.goal_distribution("home"), grid.goal_distribution("away")])
     goals = np.arange(np.flatnonzero(chances.max(axis=0) >= _SMALLEST_BAR)[-1] + 1)
-    figure, axes = new_chart(2.7)
+    figure, axes = new_chart(2.9)
     bars = [
         axes.bar(goals + offset, side[goals], width=0.36, color=colour)
         for side, offset, colour in zip(
             chances, (-0.19, 0.19), (theme.HOME, theme.AWAY), strict=True
         )
     ]
-    axes.legend(bars, [club_label(home), club_label(away)], handlelength=0.7)
+    names = [club_label(home, 18), club_label(away, 18)]
+    axes.legend(bars, names, ncols=2, loc="lower right", bbox_to_anchor=(1, 0.97), handlelength=0.7)
     axes.set(xlabel="Goals", ylabel="Chance", xticks=goals[:: 1 + len(goals) // 15])
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     axes.locator_params(axis="y", nbins=4, steps=[1, 2, 5, 10])

@@ -15,6 +15,8 @@ from scoregrid.plots.style import club_label, new_chart, styled
 _USUAL_GOALS_SHOWN = 5
 _MOST_GOALS_SHOWN = 10
 _SHARE_SHOWN = 0.98
+_ROOM_FOR_NAMES = 16
+_MOST_SIGNED_CELLS = 8
 
 
 @styled
@@ -49,7 +51,9 @@ def grid_heatmap(
         _label(axes, column, row, digits if float(digits) else "·", size)
     if regions:
         _outline_regions(axes, size)
-        names = club_label(home, 11) + " win", "Draw", club_label(away, 11) + " win"
+        # Two long names, cut short, could read the same.
+        sides = (home, away) if len(home + away) <= _ROOM_FOR_NAMES else ("Home", "Away")
+        names = f"{club_label(sides[0])} win", "Draw", f"{club_label(sides[1])} win"
         keys = [Patch(color=colour) for colour in theme.OUTCOME_COLOURS]
         totals = [f"{name}\n{cells[outcome == i].sum():.2%}" for i, name in enumerate(names)]
         axes.legend(
@@ -76,11 +80,14 @@ def difference_heatmap(
     *,
     max_goals: int | None = None,
 ) -> Figure:
-    """How the chance of each score changes from one grid to another, in percentage points."""
+    """How the chance of each score changes from one grid to another, in percentage points.
+
+    Signed labels are wide, so it shows at most 7 goals a side.
+    """
     grids = _cells(before), _cells(after)
     old, new = (np.pad(cells, (0, max(map(len, grids)) - len(cells))) for cells in grids)
-    size = _size(new, max_goals)
-    decimals = 2 if size <= 7 else 1
+    size = min(_size(new, max_goals), _MOST_SIGNED_CELLS)
+    decimals = 2 if size <= 6 else 1
     change = 100 * (new - old)[:size, :size]
     # What rounds to nothing is not painted, or noise would be stretched to full colour.
     change[np.round(change, decimals) == 0] = 0
@@ -134,14 +141,14 @@ def _paint(axes: Axes, strength: Floats, colours: object) -> None:
 
 
 def _label(axes: Axes, x: float, y: float, text: str, size: int, colour: str = theme.INK) -> None:
-    points = 11.5 if size <= 6 else 10 if size <= 9 else 8.5
+    points = 12 if size <= 6 else 11 if size <= 8 else 10
     axes.text(x, y, text, ha="center", va="center", size=points, color=colour, in_layout=False)
 
 
 def _outline_regions(axes: Axes, size: int) -> None:
     """A staircase on each side of the draws, so that the regions do not rely on colour."""
     steps = np.repeat(np.arange(size), 2) - 0.5
-    across, down = steps[:-1], steps[1:] + 1
+    across, down = steps[1:], steps[:-1] + 1
     axes.plot(across, down, color=theme.HOME, linewidth=1.5)
     axes.plot(down, across, color=theme.AWAY, linewidth=1.5)
 

@@ -7,7 +7,7 @@ recoloured for the dark page, so they use only these, with alpha for shades.
 from typing import Any
 
 COLOURS = {
-    "home": ("#a85700", "#f7b24a"),
+    "home": ("#b05400", "#f7b24a"),
     "draw": ("#646a75", "#b4b9c4"),
     "away": ("#1560c4", "#74b6ff"),
     "gain": ("#1b7340", "#6fd39a"),
@@ -30,7 +30,7 @@ CHART_STYLE: dict[Any, Any] = {
     "figure.constrained_layout.use": True,
     "figure.facecolor": PAPER,
     "font.family": "DejaVu Sans",
-    "font.size": 11,
+    "font.size": 12,
     "text.color": INK,
     "text.parse_math": False,
     "axes.facecolor": "none",
@@ -40,7 +40,7 @@ CHART_STYLE: dict[Any, Any] = {
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.axisbelow": True,
-    "axes.titlesize": 11,
+    "axes.titlesize": 12,
     "axes.titleweight": "bold",
     "axes.titlelocation": "left",
     "grid.color": RULE,
@@ -52,7 +52,7 @@ CHART_STYLE: dict[Any, Any] = {
     "lines.linewidth": 2,
     "patch.edgecolor": INK,
     "legend.frameon": False,
-    "legend.fontsize": 10.5,
+    "legend.fontsize": 11.5,
     "savefig.dpi": 200,
     "svg.hashsalt": "scoregrid",
 }

@@ -13,7 +13,7 @@ from scoregrid.plots import theme
 from scoregrid.plots.style import club_label, new_chart, styled
 from scoregrid.rates import LogRates
 
-_LARGEST_DOT = 520
+_LARGEST_DOT = 680
 
 
 @styled

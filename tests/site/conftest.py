@@ -1,0 +1,1 @@
+from browser.built_site import site  # noqa: F401
