@@ -7,6 +7,8 @@ nav:
       - 1. The worked match: worked-match.md
   - Notebooks:
       - The worked match in code: notebooks/worked-match.ipynb
+  - Reference:
+      - Input files: reference/input-files.md
   - Writing a page: authoring.md
 
 exclude_docs: |
