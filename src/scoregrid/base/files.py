@@ -1,5 +1,6 @@
 """Bounded reads, and writes that never leave half a file."""
 
+import math
 import os
 import secrets
 import shutil
@@ -9,6 +10,8 @@ from typing import TypeAlias
 from scoregrid.base.errors import InputError
 
 PathLike: TypeAlias = str | os.PathLike[str]
+
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
 def read_bytes(path: PathLike, limit: int) -> bytes:
@@ -25,14 +28,19 @@ def read_bytes(path: PathLike, limit: int) -> bytes:
     return data
 
 
-def decode(data: bytes, source: str) -> str:
+def decode(data: bytes, source: str = "") -> str:
     """Text saved as UTF-8, UTF-16 or Windows-1252. Wider guessing misreads club names."""
     import charset_normalizer
 
-    best = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if best is None:
-        raise InputError(f"{source}: not text in UTF-8, UTF-16 or Windows-1252")
-    return str(best)
+    # The first that decodes is right: by default, odd names can tip valid UTF-8 into Windows-1252.
+    readings = charset_normalizer.from_bytes(
+        data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    )
+    decoded = min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding), default=None)
+    if decoded is None:
+        complaint = "is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8"
+        raise InputError(f"{source} {complaint}".lstrip())
+    return str(decoded).lstrip("\ufeff")
 
 
 def write_bytes(path: PathLike, data: bytes) -> None:

@@ -122,6 +122,11 @@ class Matches:
         return played
 
     @property
+    def names(self) -> NDArray[np.object_]:
+        """The home clubs' names and the away clubs', as two rows."""
+        return np.array(self.clubs, dtype=object)[self.sides.T]
+
+    @property
     def fixtures(self) -> Bools:
         """Which rows are still to be played: not cancelled, and not left from an earlier season."""
         latest = np.full(len(self.divisions), NO_SEASON)
@@ -184,8 +189,7 @@ class Matches:
     def records(self) -> list[dict[str, Any]]:
         """One dict per row, under the headers of a plain CSV file. Empty columns are left out."""
         table: dict[str, list[Any]] = {"date": self.date.astype(str).tolist()}
-        for side, name in enumerate(("home", "away")):
-            table[name] = [self.clubs[club] for club in self.sides[:, side].tolist()]
+        table["home"], table["away"] = self.names.tolist()
         for name, goals in zip(("home_goals", "away_goals"), self.goals.T.tolist(), strict=True):
             table[name] = [None if count == UNPLAYED else count for count in goals]
         if any(self.divisions):

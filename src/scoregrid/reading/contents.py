@@ -1,15 +1,14 @@
 """What a file's bytes are, whatever its name says."""
 
 import io
-import math
 import re
 
 from scoregrid.base.errors import InputError
+from scoregrid.base.files import decode
 from scoregrid.reading.delimited import read_delimited
 from scoregrid.reading.records import read_json
 from scoregrid.reading.sheet import Sheet
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _WEB_PAGE = r"(?i)<(?:!|\?xml|html|head|body|meta|script|title|div|table|h1|p>)"
 # JSON under a comment or a code fence is told that it is invalid JSON, not that it lacks headers.
 _JSON = r'(?:(?://|```).*\s+)?(?:\{\s*["}]|\[\s*[{\[\]])'
@@ -25,21 +24,12 @@ _SIGNATURES = {
 
 def read_contents(data: bytes) -> Sheet:
     """The table in a CSV or a JSON file."""
-    import charset_normalizer
-
     for signature, complaint in _SIGNATURES.items():
         if data.startswith(signature):
             inside = data[:4096] + data[-4096:]
             office = complaint == _ARCHIVE and (b"xl/" in inside or b"opendocument" in inside)
             raise InputError(_SPREADSHEET if office else complaint)
-    # The first that decodes is right: by default, odd names can tip valid UTF-8 into Windows-1252.
-    readings = charset_normalizer.from_bytes(
-        data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
-    )
-    decoded = min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding), default=None)
-    if decoded is None:
-        raise InputError("is not text in UTF-8, UTF-16 or Windows-1252; save it as CSV in UTF-8")
-    text = str(decoded).lstrip("\ufeff").rstrip("\x1a\0")
+    text = decode(data).rstrip("\x1a\0")
     opening = text[:10_000].lstrip()
     if not text or text.isspace():
         raise InputError("is empty")
