@@ -1,6 +1,7 @@
-"""Football forecasts with their uncertainty."""
+"""Football forecasts with their uncertainty: ratings, score grids, markets and seasons."""
 
 from scoregrid.base.errors import DataWarning, InputError
+from scoregrid.evaluation import Backtest, Estimate, backtest, estimate_policy
 from scoregrid.grid import (
     Forecast,
     ScoreGrid,
@@ -15,6 +16,69 @@ from scoregrid.grid import (
     score_grid,
     valid_rho,
 )
+from scoregrid.invented import InventedLeague, invent_league
+from scoregrid.matches import Matches
+from scoregrid.model import Breakdown, Matchup, Model, fit, load
 from scoregrid.policies import Stakes, apply_derby, apply_motivation, home_advantage_share
 from scoregrid.rates import LogRates
-from scoregrid.rules import Rules
+from scoregrid.ratings import Ratings, Settings
+from scoregrid.reading import read_matches
+from scoregrid.rules import (
+    Deduction,
+    Derby,
+    Motivation,
+    Relocation,
+    RelocationPeriod,
+    Rules,
+    TableRules,
+    Zone,
+    read_rules,
+)
+from scoregrid.season import Simulation
+
+__all__ = [
+    "Backtest",
+    "Breakdown",
+    "DataWarning",
+    "Deduction",
+    "Derby",
+    "Estimate",
+    "Forecast",
+    "InputError",
+    "InventedLeague",
+    "LogRates",
+    "Matches",
+    "Matchup",
+    "Model",
+    "Motivation",
+    "Ratings",
+    "Relocation",
+    "RelocationPeriod",
+    "Rules",
+    "ScoreGrid",
+    "Settings",
+    "Settlement",
+    "Simulation",
+    "Stakes",
+    "TableRules",
+    "Zone",
+    "apply_derby",
+    "apply_motivation",
+    "backtest",
+    "corrected_cells",
+    "estimate_policy",
+    "fair_odds",
+    "fit",
+    "home_advantage_share",
+    "invent_league",
+    "live_uncertain_probabilities",
+    "load",
+    "low_score_factors",
+    "poisson_cells",
+    "poisson_probability",
+    "quadrature_nodes",
+    "read_matches",
+    "read_rules",
+    "score_grid",
+    "valid_rho",
+]

@@ -1,0 +1,6 @@
+"""How well a model forecast past matches, and what those matches say about its policies."""
+
+from scoregrid.evaluation.backtesting import Backtest, backtest
+from scoregrid.evaluation.estimation import Estimate, estimate_policy
+
+__all__ = ["Backtest", "Estimate", "backtest", "estimate_policy"]

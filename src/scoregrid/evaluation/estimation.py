@@ -1,0 +1,138 @@
+"""Estimate the policies' coefficients from results."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from msgspec.structs import replace
+
+from scoregrid.base.arrays import Floats
+from scoregrid.base.errors import InputError
+from scoregrid.base.progress import Progress, silent
+from scoregrid.model import Model
+from scoregrid.model.history import History
+from scoregrid.model.stakes import StakesScorer
+from scoregrid.policies import is_derby
+from scoregrid.policies.relocation import distance_from_home
+from scoregrid.rates import mean_rate
+from scoregrid.rules import Relocation
+from scoregrid.scores import Z_95
+
+POLICIES = ("relocation", "derby", "motivation")
+_COEFFICIENTS = {
+    "relocation": ("home_advantage_change",),
+    "derby": ("shift",),
+    "motivation": ("beta", "gamma"),
+}
+_NUDGE = 1e-3
+_ROUNDS = 10
+# Wide enough to leave any real estimate alone, and to keep one from a few goalless games finite.
+_PRIOR_SD = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Estimate:
+    """One policy's coefficients, as additions to log rates.
+
+    Attributes:
+        policy: "relocation", "derby" or "motivation".
+        names: The coefficients. For relocation, the change in the host's log rate while it plays
+            beyond `free_km`; for a derby, `shift`; for motivation, `beta` and `gamma`.
+        values: Their estimates.
+        covariance: The covariance of those estimates.
+        matches: How many results bear on them.
+    """
+
+    policy: str
+    names: tuple[str, ...]
+    values: Floats
+    covariance: Floats
+    matches: int
+
+    def records(self) -> list[dict[str, Any]]:
+        """One dict for each coefficient, with its standard error and its 95% interval."""
+        errors = np.sqrt(self.covariance.diagonal()).tolist()
+        return [
+            {
+                "policy": self.policy,
+                "coefficient": name,
+                "estimate": value,
+                "standard_error": error,
+                "low": value - Z_95 * error,
+                "high": value + Z_95 * error,
+                "matches": self.matches,
+            }
+            for name, value, error in zip(self.names, self.values.tolist(), errors, strict=True)
+        ]
+
+
+def estimate_policy(
+    models: Model | Sequence[Model], policy: str, *, progress: Progress = silent
+) -> Estimate:
+    """The coefficients under which goals were best forecast, date by date, by Poisson likelihood.
+
+    The ratings are learned afresh for each trial value, so that they do not absorb the effect.
+
+    Args:
+        models: A model, or one for each league to pool. Their rules list the derbies and the
+            relocations; the coefficients in them are ignored.
+        policy: "relocation", "derby" or "motivation".
+        progress: Told how far the work has come.
+    """
+    if policy not in POLICIES:
+        raise InputError(f"policy must be one of {', '.join(POLICIES)}, not {policy!r}")
+    names = _COEFFICIENTS[policy]
+    trials = [
+        _Trial(m, policy, progress) for m in ([models] if isinstance(models, Model) else models)
+    ]
+    affected = sum(int(trial.effects.any(axis=(1, 2)).sum()) for trial in trials)
+    if not affected:
+        raise InputError(
+            f"no result bears on {policy}: list its clubs in the rules, or add results"
+        )
+    goals = np.concatenate([trial.history.results.goals.ravel() for trial in trials])
+
+    def log_rates(values: Floats) -> Floats:
+        return np.concatenate([trial.log_expected_goals(values) for trial in trials])
+
+    values, identity = np.zeros(len(names)), np.eye(len(names))
+    for _ in range(_ROUNDS):
+        current = log_rates(values)
+        slopes = (
+            np.array([log_rates(values + nudge) - current for nudge in _NUDGE * identity]) / _NUDGE
+        )
+        covariance = np.linalg.inv((slopes * np.exp(current)) @ slopes.T + identity / _PRIOR_SD**2)
+        step = covariance @ (slopes @ (goals - np.exp(current)) - values / _PRIOR_SD**2)
+        values = values + np.clip(step, -0.5, 0.5)
+        if np.abs(step).max() < _NUDGE:
+            break
+    return Estimate(policy, names, values, covariance, affected)
+
+
+class _Trial:
+    """One model's results with a policy switched off, and how its coefficients would shift them."""
+
+    def __init__(self, model: Model, policy: str, progress: Progress) -> None:
+        rules, results = model.rules, model.walk.history.results
+        home, away = results.names
+        # Rewarding wins stretches the gaps between clubs, which would pass for a policy's effect.
+        self._settings = replace(model.settings, margin_weight=1.0, win_bonus=0.0)
+        if policy == "motivation":
+            features, signs = model.walk.gaps, [1, -1]
+            if features is None:
+                features = StakesScorer(model.walk.history, model.settings, progress).gaps
+        elif policy == "derby":
+            features, signs = is_derby(rules.derby, home, away)[:, None], [1, 1]
+            rules = replace(rules, derby=replace(rules.derby, pairs=()))
+        else:
+            distance = distance_from_home(rules.relocation, home, results.date)
+            moved = (distance > rules.relocation.free_km) & ~results.neutral
+            features, signs = moved[:, None], [1, 0]
+            rules = replace(rules, relocation=Relocation())
+        self.effects = features[:, None, :] * np.array(signs, dtype=float)[:, None]
+        self.history = History(model.matches, rules, ("goals",))
+
+    def log_expected_goals(self, values: Floats) -> Floats:
+        expected = self.history.walk(self._settings, self.effects @ values).expected
+        return np.log(mean_rate(expected[:2], expected[2:4])).T.ravel()  # type: ignore[no-any-return]
