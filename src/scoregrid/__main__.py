@@ -1,0 +1,3 @@
+from scoregrid.cli import main
+
+main(prog_name="scoregrid")

@@ -1,0 +1,71 @@
+"""What goes to standard error: refusals, warnings and progress."""
+
+import sys
+import time
+import warnings
+from typing import Any
+
+import click
+
+from scoregrid.base.errors import DataWarning, InputError
+
+_QUIET_SECONDS = 1.0
+
+
+def printable(text: str) -> str:
+    """The text with its control characters spelled out, so that none can drive a terminal."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+
+
+def note(message: str) -> None:
+    """Tell the user something that is not a result."""
+    click.echo("\n".join(map(printable, message.split("\n"))), err=True)
+
+
+class Commands(click.Group):
+    """Turns the library's errors and warnings into short messages."""
+
+    def invoke(self, ctx: click.Context) -> Any:
+        said: set[str] = set()
+
+        def show(message: Warning | str, *_: Any, **__: Any) -> None:
+            if str(message) not in said:
+                said.add(str(message))
+                note(f"Warning: {message}")
+
+        with warnings.catch_warnings():
+            warnings.simplefilter("always", DataWarning)
+            warnings.showwarning = show
+            try:
+                return super().invoke(ctx)
+            except InputError as error:
+                note(f"Error: {error}")
+            except MemoryError:
+                note("Error: out of memory; try fewer files")
+            except OSError as error:
+                if isinstance(error, BrokenPipeError):
+                    raise
+                note(f"Error: {error}")
+        raise click.exceptions.Exit(1)
+
+
+class ProgressLine:
+    """Shows progress once work has gone on for a second: in place on a terminal, else in steps."""
+
+    def __init__(self) -> None:
+        self._start, self._shown = time.monotonic(), ("", 0)
+
+    def __call__(self, work: str, done: int, total: int) -> None:
+        live = sys.stderr.isatty()
+        step = 1 if live else 25
+        percent = 100 * done // max(total, 1) // step * step
+        fresh = percent and (work, percent) != self._shown
+        # Work that finishes before it was ever shown is not worth a line.
+        if fresh and (percent < 100 or work == self._shown[0]) and self._is_slow():
+            self._shown = work, percent
+            click.echo("\r" * live + f"{work}: {percent}%", err=True, nl=not live or percent == 100)
+
+    def _is_slow(self) -> bool:
+        return time.monotonic() - self._start > _QUIET_SECONDS

@@ -1,0 +1,88 @@
+"""Records as a table, CSV or JSON."""
+
+import csv
+import io
+import json
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, TypeAlias
+
+import click
+
+from scoregrid.cli.console import printable
+
+Records: TypeAlias = Sequence[Mapping[str, Any]]
+Columns: TypeAlias = Mapping[str, tuple[str, str]]
+"""For each key to show, its heading and its format. Text has the empty format."""
+
+FORMATS = ("table", "csv", "json")
+CHANCES: Columns = {
+    "home_win": ("Home win", ".2%"),
+    "draw": ("Draw", ".2%"),
+    "away_win": ("Away win", ".2%"),
+}
+_FORMULA_STARTS = ("=", "+", "-", "@")
+
+
+def show(records: Records, style: str, columns: Columns) -> None:
+    """Write records to standard output. A table shows only `columns`; CSV and JSON hold all."""
+    if style == "table":
+        say(as_table(records, columns))
+    elif style == "csv":
+        click.echo(as_csv(records), nl=False)
+    else:
+        lines = ",\n".join(f"  {json.dumps(record, allow_nan=False)}" for record in records)
+        click.echo(f"[\n{lines}\n]")
+
+
+def say(text: str) -> None:
+    """Write text to standard output, whatever characters the terminal lacks."""
+    encoding = sys.stdout.encoding or "utf-8"
+    click.echo(text.encode(encoding, "backslashreplace").decode(encoding))
+
+
+def as_table(records: Records, columns: Columns) -> str:
+    """Aligned text, with those of `columns` that the records have."""
+    from tabulate import tabulate
+
+    shown = {key: column for key, column in columns.items() if any(key in r for r in records)}
+    rows = [
+        [
+            "" if (v := r.get(key)) is None else printable(format(v, spec))
+            for key, (_, spec) in shown.items()
+        ]
+        for r in records
+    ]
+    return tabulate(
+        rows,
+        [printable(heading) for heading, _ in shown.values()],
+        colalign=["right" if spec else "left" for _, spec in shown.values()],
+        disable_numparse=True,
+    )
+
+
+def as_csv(records: Records) -> bytes:
+    """UTF-8 CSV in which nested values have columns of their own, and no text is a formula."""
+    rows = [dict(_flattened(record)) for record in records]
+    headers = list(dict.fromkeys(key for row in rows for key in row))
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(map(_inert, headers))
+    writer.writerows([_inert(row.get(key)) for key in headers] for row in rows)
+    return text.getvalue().encode()
+
+
+def _flattened(record: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in record.items():
+        if isinstance(value, list):
+            value = dict(enumerate(value, start=1))
+        if isinstance(value, dict):
+            yield from _flattened(value, f"{prefix}{key}_")
+        else:
+            yield f"{prefix}{key}", value
+
+
+def _inert(value: Any) -> Any:
+    if not isinstance(value, str):
+        return value
+    return "'" * value.lstrip().startswith(_FORMULA_STARTS) + printable(value)
