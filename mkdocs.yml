@@ -5,10 +5,25 @@ nav:
   - Home: index.md
   - The book:
       - 1. The worked match: worked-match.md
+      - 2. Explore it: explore.md
+      - 3. Reading the grid: reading-the-grid.md
+      - 4. What uncertainty changes: uncertainty.md
+      - 5. Where ratings come from: ratings.md
+      - 6. Relocation, derbies and motivation: policies.md
+      - 7. From one match to a season: season.md
+      - 8. Does it work?: evidence.md
   - Notebooks:
       - The worked match in code: notebooks/worked-match.ipynb
+      - Your own league: notebooks/your-league.ipynb
   - Reference:
+      - Command line: reference/command-line.md
       - Input files: reference/input-files.md
+      - Rules: reference/rules.md
+      - The model and its settings: reference/model.md
+      - Python API: reference/api.md
+      - Limits: reference/limits.md
+      - Performance: reference/performance.md
+  - Glossary: glossary.md
   - Writing a page: authoring.md
 
 exclude_docs: |

@@ -61,6 +61,7 @@ class LivePagesPlugin(BasePlugin[LivePagesConfig]):  # type: ignore[no-untyped-c
         config.watch.extend(self.config.sources)
         if _only():
             config.validation.nav.not_found = config.validation.links.anchors = logging.DEBUG
+            config.validation.links.not_found = logging.INFO
         if jupyter := config.plugins.get("mkdocs-jupyter"):
             # It converts notebooks that have already run here: its own execution would ship
             # tracebacks, and its cache cannot see the library. MathJax 2 stays off other pages.
