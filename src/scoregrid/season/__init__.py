@@ -1,7 +1,8 @@
 """League tables, and the rest of a season played out many times."""
 
+from scoregrid.season.current import current_season
 from scoregrid.season.formats import ZonePlaces
-from scoregrid.season.league import LeagueSeason, Season, current_season
+from scoregrid.season.league import LeagueSeason, Season
 from scoregrid.season.sampling import sample_scores
 from scoregrid.season.simulating import simulate_season
 from scoregrid.season.simulation import Simulation

@@ -91,6 +91,11 @@ def zones_of(division: str, clubs: int, given: Sequence[Zone]) -> tuple[ZonePlac
     return tuple(zones.values())
 
 
+def matches_before_split(division: str, clubs: int) -> int | None:
+    """After how many matches the league splits into halves, as Scotland's top flight does."""
+    return 3 * clubs * (clubs - 1) // 2 if (division, clubs) == ("SC0", 12) else None
+
+
 def _known_as(division: str) -> str:
     return next((name for name in _TIE_BREAKS if name.casefold() == division.casefold()), division)
 

@@ -6,16 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from scoregrid.base.arrays import Bools, Dates, Ints
-from scoregrid.base.errors import InputError, warn
+from scoregrid.base.errors import InputError
 from scoregrid.base.limits import MAX_LEAGUE_CLUBS, MAX_SEASON_FIXTURES
 from scoregrid.matches import NO_SEASON, DateLike, Matches, to_date
 from scoregrid.matches.names import quoted
 from scoregrid.rules.schema import TableRules, Zone
 from scoregrid.season import schedule
-from scoregrid.season.formats import ZonePlaces, tie_breaks_of, zones_of
+from scoregrid.season.formats import ZonePlaces, matches_before_split, tie_breaks_of, zones_of
 from scoregrid.season.table import Table, league_table
 
-_NO_RULES = TableRules()
+NO_RULES = TableRules()
 # A deduction this soon after the last match still changes that season's table.
 _LATE_DEDUCTION_DAYS = 14
 # An unplayed match dated longer ago than this awaits a new date, and is nobody's next match.
@@ -83,7 +83,7 @@ class LeagueSeason:
     """
 
     def __init__(
-        self, matches: Matches, division: int, season: int, rules: TableRules = _NO_RULES
+        self, matches: Matches, division: int, season: int, rules: TableRules = NO_RULES
     ) -> None:
         self._division, self._season = matches.divisions[division], int(season)
         self._title = _title(self._division, season)
@@ -94,7 +94,7 @@ class LeagueSeason:
                 f"{self._title} has {len(listing.clubs):,} clubs and {len(rows):,} matches; the "
                 f"limits for a league are {MAX_LEAGUE_CLUBS} and {MAX_SEASON_FIXTURES:,}"
             )
-        seasons = matches.season[_league_rows(matches, division)]
+        seasons = matches.season[league_rows(matches, division)]
         self._over = bool((seasons > season).any())
         previous = None
         if season - 1 != NO_SEASON and (seasons == season - 1).any():
@@ -102,6 +102,7 @@ class LeagueSeason:
         self._missing = schedule.missing_fixtures(
             listing, previous, division=self._division, title=self._title, over=self._over
         )
+        self._previous = previous
         self._rounds = schedule.into_rounds(self._missing)
         self._goals, self._neutral = matches.goals[rows], matches.neutral[rows]
         self._played = matches.played[rows]
@@ -136,14 +137,13 @@ class LeagueSeason:
         for club, points, day in self._deductions:
             if day <= closes and (later_deductions or day < start):
                 deduction[club] += points
-        results = listing.sides[known], self._goals[known]
         return Season(
             clubs=listing.clubs,
             club_rows=self._club_rows,
             division=self._division,
             season=self._season,
             start=np.datetime64(start, "D"),
-            table=league_table(listing.clubs, *results, self._tie_breaks, deduction),
+            table=self._table(known, deduction),
             zones=self._zones,
             tie_breaks=self._tie_breaks,
             sides=np.concatenate([listing.sides[left], self._missing])[order],
@@ -170,7 +170,19 @@ class LeagueSeason:
         elif (listing.meetings != 2).any():
             notes.append(
                 f"{title} is not a double round robin, so its {left} listed fixtures are taken to "
-                "be all that remain, and its clubs are ranked in one table"
+                "be all that remain"
+            )
+        previous = self._previous
+        if previous and not season.table.played.any() and (unmet := previous.unmet_count):
+            notes.append(
+                f"{_title(self._division, self._season - 1)} is taken to be over, though it lacks "
+                f"{unmet} matches; to simulate it, leave out the later season"
+            )
+        overdue = ~self._played & ~listing.cancelled
+        if count := int((overdue & (listing.day < _day(season.start) - _OVERDUE_DAYS)).sum()):
+            notes.append(
+                f"matches with no score that are dated well before {season.start} are taken to be "
+                f"postponed and still to play: {count} of them"
             )
         if cancelled := int(listing.cancelled.sum()):
             notes.append(f"cancelled matches are left out of {title}: {cancelled} of them")
@@ -182,6 +194,15 @@ class LeagueSeason:
             if day > closes and not self._over
         ]
         return notes
+
+    def _table(self, known: Bools, deduction: Ints) -> Table:
+        clubs, sides, goals = self._listing.clubs, self._listing.sides, self._goals
+        section = None
+        split = matches_before_split(self._division, len(clubs))
+        if split and known[:split].sum() == split:
+            then = league_table(clubs, sides[:split], goals[:split], self._tie_breaks, deduction)
+            section = 2 * np.argsort(then.order) // len(clubs)
+        return league_table(clubs, sides[known], goals[known], self._tie_breaks, deduction, section)
 
     def _last_deduction_day(self, fixture_days: Ints) -> int:
         if self._over or not len(fixture_days):
@@ -197,66 +218,14 @@ class LeagueSeason:
             last = max(last, first + schedule.SEASON_DAYS)
         # With no earlier season in the files, it is taken to have ended a year before this one.
         ended = int(previous.day[-1]) if previous else min(max(last - 365, first - 180), first - 45)
-        later = matches.date[_league_rows(matches, division) & (matches.season > self._season)]
+        later = matches.date[league_rows(matches, division) & (matches.season > self._season)]
         if len(later):
             last = int(self._listing.day[-1])
         return _watershed(ended, first), _watershed(last, _day(later[0]) if len(later) else None)
 
 
-def current_season(
-    matches: Matches,
-    *,
-    division: str | None = None,
-    rules: TableRules = _NO_RULES,
-    as_of: DateLike | None = None,
-) -> Season:
-    """The season in progress, or between seasons the next one that has fixtures.
-
-    If there is neither, it is the last season, finished. Fixtures that the files do not list are
-    added to complete a double round robin, with a warning.
-
-    Args:
-        matches: Results and fixtures.
-        division: Needed when the matches hold several.
-        rules: Tie-breaks, zones and deductions.
-        as_of: Only results and deductions before this date count.
-    """
-    index = _chosen_division(matches, division)
-    league = _league_rows(matches, index)
-    if not league.any():
-        raise InputError("there are no league matches to make a table from")
-    if as_of is not None:
-        start = to_date(as_of, "the as-of date")
-    elif matches.played.any():
-        start = matches.date[matches.played].max() + np.timedelta64(1, "D")
-    else:
-        start = matches.date[league].min()
-    to_come = league & (matches.withheld | (matches.played & (matches.date >= start)))
-    number = matches.season[to_come].min(initial=matches.season[league].max())
-    chosen = LeagueSeason(matches, index, number, rules)
-    season = chosen.on(start, later_deductions=as_of is None and not matches.withheld.any())
-    for note in chosen.notes(season):
-        warn(note)
-    return season
-
-
-def _chosen_division(matches: Matches, name: str | None) -> int:
-    present = np.flatnonzero(np.bincount(matches.division)).tolist()
-    listed = ", ".join(quoted(matches.divisions[index]) for index in present)
-    if name is None:
-        if len(present) > 1:
-            raise InputError(f"the files hold several divisions; give --division one of {listed}")
-        return int(present[0]) if present else 0
-    try:
-        return matches.division_index(name)
-    except InputError:
-        way_out = f"give --division one of {listed}"
-        if not any(matches.divisions):
-            way_out = "the files name none, so leave out --division"
-        raise InputError(f"unknown division {quoted(name)}; {way_out}") from None
-
-
-def _league_rows(matches: Matches, division: int) -> Bools:
+def league_rows(matches: Matches, division: int) -> Bools:
+    """Which rows belong to a division and are not marked as play-offs."""
     rows: Bools = (matches.division == division) & ~matches.playoff
     return rows
 
@@ -268,7 +237,7 @@ def _listed(matches: Matches, division: int, season: int) -> tuple[Ints, Ints, s
             "these matches do not fall into league seasons, so they have no table to simulate. "
             "If they are a league's, add a season column"
         )
-    rows = np.flatnonzero(_league_rows(matches, division) & (matches.season == season))
+    rows = np.flatnonzero(league_rows(matches, division) & (matches.season == season))
     if not len(rows):
         raise InputError(f"{_title(matches.divisions[division], season)} has no league matches")
     rows = rows[: schedule.league_length(matches.sides[rows])]

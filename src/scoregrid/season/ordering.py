@@ -11,6 +11,8 @@ from scoregrid.base.arrays import Ints, Values
 
 HEAD_TO_HEAD = "head_to_head_"
 POINTS_FOR_WIN = 3
+# More points than can ever lie between two clubs.
+_SECTION_GAP = 2**24
 
 MEASURES: dict[str, Callable[[Values, Values, Values], Values]] = {
     "points": lambda scored, conceded, away: (
@@ -51,9 +53,15 @@ class Ordering:
     """
 
     def __init__(
-        self, between: Mapping[str, Ints], deduction: Ints, tie_breaks: Sequence[str], sides: Ints
+        self,
+        between: Mapping[str, Ints],
+        deduction: Ints,
+        section: Ints,
+        tie_breaks: Sequence[str],
+        sides: Ints,
     ) -> None:
         self._between, self._deduction, self._clubs = between, deduction, len(deduction)
+        self._handicap = (section[:, None] * _SECTION_GAP).astype(np.int32)
         self._stages = [
             (mini_league, [name.removeprefix(HEAD_TO_HEAD) for name in names])
             for mini_league, names in groupby(tie_breaks, lambda n: n.startswith(HEAD_TO_HEAD))
@@ -75,9 +83,10 @@ class Ordering:
         rows = goals.reshape(-1, paths)
         scores = rows[self._own], rows[self._opposing]
         points = self._totals("points", *scores) - self._deduction[:, None].astype(np.int32)
-        above = (points[:, None] < points).view(np.uint8)
+        standing = points - self._handicap
+        above = (standing[:, None] < standing).view(np.uint8)
         places = above.sum(axis=1, dtype=np.uint8).astype(np.intp).ravel()
-        level = _level_on(points)
+        level = _level_on(standing)
         for mini_league, names in self._stages:
             if mini_league:
                 level = self._play_mini_leagues(level, places, names, *scores)

@@ -12,19 +12,21 @@ from scoregrid.ratings.belief import FIRST_CLUB, HOME_ADVANTAGE, INTERCEPT, Drif
 from scoregrid.season.ordering import Goals
 from scoregrid.season.sampling import sample_scores
 
-_STEPS_PER_YEAR = 5
-_MOST_STEPS = 8
+# A step adds about this much to a log rate's variance, so stronger drift takes more steps.
+_STEP_VARIANCE = 0.002
+_MOST_STEPS = 40
 # Few enough that the working arrays stay in the processor's cache.
-_SCORES_AT_ONCE = 32_768
+_SCORES_AT_ONCE = 65_536
 
 
-def drift_steps(years: Floats) -> tuple[Ints, Floats]:
+def drift_steps(years: Floats, yearly_variance: float) -> tuple[Ints, Floats]:
     """A random walk in a few steps: the first fixture after each, and the years that it stands for.
 
     Drift at time t moves all N(t) fixtures still to come, so it adds N(t)² dt to the variance of
     their sum. Each step is as long as gives its own fixtures that same variance.
     """
-    count = min(math.ceil((years[-1] - years[0]) * _STEPS_PER_YEAR), _MOST_STEPS) or 1
+    wanted = (years[-1] - years[0]) * yearly_variance / _STEP_VARIANCE
+    count = min(max(math.ceil(wanted), 1), _MOST_STEPS)
     edges = np.linspace(years[0], years[-1], count, endpoint=False)
     firsts = np.array(sorted(set(np.searchsorted(years, edges).tolist())))
     to_come = np.arange(len(years), 0, -1)
@@ -64,10 +66,10 @@ class Paths:
         firsts, lengths = [0], [0.0]
         self._step_root = np.zeros((size, size), np.float32)
         if drift is not None and len(sides):
-            firsts, lengths = (part.tolist() for part in drift_steps(years))
             certain = Ratings(ratings.clubs, ratings.mean, np.zeros((size, size)))
             yearly = certain.drifted(drift, 1).covariance
             self._step_root[:] = _square_root(yearly, "drift")
+            firsts, lengths = (part.tolist() for part in drift_steps(years, drift.per_match[0]))
             ratings = ratings.drifted(drift, lengths[0])
         self._root = _square_root(ratings.covariance, "the ratings").astype(np.float32)
         self._steps = list(zip(pairwise([*firsts, len(sides)]), lengths, strict=True))

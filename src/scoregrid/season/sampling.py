@@ -9,7 +9,7 @@ from scoregrid.base.limits import MAX_GOALS, MAX_RATE
 from scoregrid.grid.low_scores import valid_rho
 
 # Goals are counted over whole arrays until no more than this share of the sides may score again.
-_STRAGGLERS = 1 / 400
+_STRAGGLERS = 1 / 200
 _FIRST_CHECK = 5
 _LAST_CHECK = 16
 

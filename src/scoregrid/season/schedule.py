@@ -17,6 +17,12 @@ _SHORTEST_GAP_DAYS = 3
 _LONGEST_GAP_DAYS = 14
 # Divisions known not to be a double round robin, and how many matches a club plays in each.
 _OTHER_SHAPES = {"SC0": 38, "SC1": 36, "SC2": 36, "SC3": 36, "USA MLS": 34}
+# A published schedule may stop this many rounds short, at a split.
+_ROUNDS_AFTER_SPLIT = 5
+_FEWEST_CLUBS = {"E0": 20, "E1": 24, "E2": 23, "E3": 24, "SP1": 20, "SP2": 20, "I2": 18}
+_FEWEST_CLUBS |= dict.fromkeys(("D1", "D2", "I1", "F1", "F2", "N1"), 18)
+# A smaller league under a known code is an invented one.
+_SMALLEST_REAL_LEAGUE = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +80,11 @@ class Listing:
         return bool(self.meetings.max() <= 2 and switched <= size // 4 and not in_conferences)
 
     @property
+    def unmet_count(self) -> int:
+        """How many matches it falls short of a double round robin, if it could be one."""
+        return int((2 - self.meetings).sum()) if self.fits_double_round_robin else 0
+
+    @property
     def published(self) -> bool:
         """Whether the fixtures look like a whole schedule rather than next week's."""
         ahead = self.announced & ~self.cancelled
@@ -117,7 +128,7 @@ def missing_fixtures(
     size, games = len(listing.clubs), listing.games
     if listing.abandoned:
         return nothing
-    usual_games = _OTHER_SHAPES.get(division) if size >= 10 else None
+    usual_games = _OTHER_SHAPES.get(division) if size >= _SMALLEST_REAL_LEAGUE else None
     if previous and len(previous.clubs) == size and (previous.meetings > 2).sum() > size / 2:
         usual_games = usual_games or int(previous.games.min())
 
@@ -125,15 +136,15 @@ def missing_fixtures(
         single = (listing.meetings == 1).all()
         if single and (listing.published or over):
             return nothing
-        _check_clubs(listing, previous, title)
+        _check_clubs(listing, previous, division, title)
         return _unmet(listing.hosted)
 
     if usual_games:
-        whole = games[0] >= usual_games
+        whole = games[0] >= usual_games - _ROUNDS_AFTER_SPLIT * listing.published
     else:
         balanced = listing.meetings.min() == listing.meetings.max()
-        whole = balanced or listing.day[-1] - listing.day[0] >= _SHORTEST_FULL_SEASON_DAYS
-    if listing.published or (listing.level and whole) or (over and np.ptp(games) <= 2):
+        whole = balanced or listing.published or np.ptp(listing.day) >= _SHORTEST_FULL_SEASON_DAYS
+    if (listing.level and whole) or (over and np.ptp(games) <= 2):
         return nothing
     counts = str(games[0]) if listing.level else f"{games.min()} to {games.max()}"
     raise InputError(
@@ -143,13 +154,15 @@ def missing_fixtures(
     )
 
 
-def _check_clubs(listing: Listing, previous: Listing | None, title: str) -> None:
+def _check_clubs(listing: Listing, previous: Listing | None, division: str, title: str) -> None:
     """Refuse to make up fixtures for a list of clubs that cannot be right."""
     size, games = len(listing.clubs), listing.games
-    if previous and games.max() == 1 and size < len(previous.clubs):
+    real = size >= _SMALLEST_REAL_LEAGUE or len(listing.sides) == 1
+    expected = len(previous.clubs) if previous else real * _FEWEST_CLUBS.get(division, 0)
+    if games.min() == 1 and size < expected:
         raise InputError(
-            f"only {size} clubs have a match in {title} so far, against {len(previous.clubs)} the "
-            "season before. Add the remaining fixtures as rows without a score"
+            f"only {size} clubs have a match in {title} so far, where {expected} are "
+            "expected. Add the remaining fixtures as rows without a score"
         )
     usual = np.sort(games)[size // 2]
     halves = (listing.hosted + listing.hosted.T == 0) & (games[:, None] + games <= usual + 1)

@@ -97,7 +97,9 @@ class _Counter:
     def __init__(self, season: Season, sampler: Paths) -> None:
         table, clubs = season.table, len(season.clubs)
         self._sampler, self._points = sampler, table.points[:, None]
-        self._ordering = Ordering(table.between, table.deduction, season.tie_breaks, season.sides)
+        self._ordering = Ordering(
+            table.between, table.deduction, table.section, season.tie_breaks, season.sides
+        )
         upcoming = season.next_fixture
         self._active = np.flatnonzero(upcoming >= 0)
         self._next = upcoming[self._active]

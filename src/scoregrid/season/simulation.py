@@ -36,7 +36,7 @@ class Simulation:
     def points_values(self) -> Ints:
         """The final totals that the columns of `points_distribution` stand for, rising by one."""
         now = self.season.table.points
-        return np.arange(min(now.min(), 0), now.max() + self.gain_counts.shape[1])
+        return np.arange(int(now.min(initial=0)), int(now.max()) + self.gain_counts.shape[1])
 
     @cached_property
     def points_distribution(self) -> Floats:
@@ -174,7 +174,8 @@ class Simulation:
 
     @property
     def _totals(self) -> Ints:
-        return self.season.table.points[:, None] + np.arange(self.gain_counts.shape[1])
+        totals: Ints = self.season.table.points[:, None] + np.arange(self.gain_counts.shape[1])
+        return totals
 
     @property
     def _outcome_counts(self) -> Ints:
@@ -186,7 +187,8 @@ class Simulation:
         inside = np.zeros((len(self.season.clubs), len(self.season.zones)), np.intp)
         for column, zone in enumerate(self.season.zones):
             inside[zone.first - 1 : zone.last, column] = 1
-        return self.place_counts @ inside
+        counts: Ints = self.place_counts @ inside
+        return counts
 
     def _percentile(self, percent: int) -> Ints:
         """The lowest total that at least this share of the paths did not exceed."""

@@ -22,6 +22,7 @@ class Table:
 
     Attributes:
         points: After the `deduction`.
+        section: 0, or 1 for the lower half of a league that has split, which cannot pass the upper.
         order: Indices into `clubs`, first place first. Clubs that no tie-break parts keep the
             order of `clubs`.
         between: By each measure, what each club (row) has taken from each other one.
@@ -36,6 +37,7 @@ class Table:
     goals_against: Ints
     deduction: Ints
     points: Ints
+    section: Ints
     order: Ints
     between: Mapping[str, Ints] = field(repr=False)
 
@@ -59,12 +61,14 @@ def league_table(
     goals: Ints,
     tie_breaks: Sequence[str] = GOAL_DIFFERENCE,
     deduction: Ints | None = None,
+    section: Ints | None = None,
 ) -> Table:
     """The table after some results, whose `sides` are indices into `clubs`."""
-    if deduction is None:
-        deduction = np.zeros(len(clubs), np.intp)
+    deduction, section = (
+        np.zeros(len(clubs), np.intp) if given is None else given for given in (deduction, section)
+    )
     between = measures_between(len(clubs), sides, goals)
-    points, places = Ordering(between, deduction, tie_breaks, sides[:0]).finish(
+    points, places = Ordering(between, deduction, section, tie_breaks, sides[:0]).finish(
         np.empty((2, 0, 1), np.uint8), lots=lambda count: -np.arange(count)
     )
     played = np.bincount(sides.ravel(), minlength=len(clubs))
@@ -79,6 +83,7 @@ def league_table(
         goals_against=between["goals_for"].sum(axis=0),
         deduction=deduction,
         points=points[:, 0].astype(np.intp),
+        section=section,
         order=np.argsort(places[:, 0]),
         between=between,
     )
