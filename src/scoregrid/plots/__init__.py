@@ -1,17 +1,27 @@
 """Charts. Each function returns a Matplotlib figure in the shared style of `theme`."""
 
+from scoregrid.plots.calibration import calibration_chart
 from scoregrid.plots.goals import goal_bars
-from scoregrid.plots.heatmaps import difference_heatmap, grid_heatmap
+from scoregrid.plots.heatmaps import difference_heatmap, grid_heatmap, market_heatmap
+from scoregrid.plots.places import places_heatmap
+from scoregrid.plots.ratings import ratings_chart
 from scoregrid.plots.style import club_label, new_chart, save_figure, styled
-from scoregrid.plots.uncertainty import nodes_chart, skew_chart
+from scoregrid.plots.uncertainty import bend_chart, nodes_chart, skew_chart
+from scoregrid.plots.waterfall import breakdown_chart
 
 __all__ = [
+    "bend_chart",
+    "breakdown_chart",
+    "calibration_chart",
     "club_label",
     "difference_heatmap",
     "goal_bars",
     "grid_heatmap",
+    "market_heatmap",
     "new_chart",
     "nodes_chart",
+    "places_heatmap",
+    "ratings_chart",
     "save_figure",
     "skew_chart",
     "styled",
