@@ -68,7 +68,8 @@ def asset(fence: Fence, result: Any) -> Output:
     decimals = int(fence.options.get("decimals", 12))
     text = json.dumps(result, default=lambda array: np.asarray(array).tolist(), allow_nan=False)
     content = json.loads(text)
-    rounded = json.loads(text, parse_float=lambda item: round(float(item), decimals) + 0.0)
+    # No decimals gives whole numbers, and adding zero takes the sign from −0.0.
+    rounded = json.loads(text, parse_float=lambda item: round(float(item), decimals or None) + 0)
     figures = {}
     for key, part in content.items() if isinstance(content, dict) else [("all", content)]:
         found: list[float] = []

@@ -1,14 +1,16 @@
 """Score grids as heatmaps: home goals down the side, away goals across the top."""
 
+from collections.abc import Callable, Iterable
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba_array
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from scoregrid.base.arrays import Floats, checked, whole_number
+from scoregrid.base.arrays import Floats, Values, checked, whole_number
 from scoregrid.base.errors import InputError
-from scoregrid.grid import ScoreGrid
+from scoregrid.grid import ScoreGrid, Settlement
 from scoregrid.plots import theme
 from scoregrid.plots.style import club_label, new_chart, styled
 
@@ -17,6 +19,13 @@ _MOST_GOALS_SHOWN = 10
 _SHARE_SHOWN = 0.98
 _ROOM_FOR_NAMES = 16
 _MOST_SIGNED_CELLS = 8
+_ENDINGS = {
+    "win": ("Wins", theme.GAIN),
+    "half_win": ("Half wins", theme.GAIN),
+    "push": ("Returned", theme.DRAW),
+    "half_lose": ("Half loses", theme.LOSS),
+    "lose": ("Loses", theme.LOSS),
+}
 
 
 @styled
@@ -45,29 +54,48 @@ def grid_heatmap(
     figure, axes = _board(size, home, away, height=4.7 if regions else 4.3)
     outcome = 1 + np.sign(np.arange(len(cells)) - np.arange(len(cells))[:, None])
     colours = np.take(theme.OUTCOME_COLOURS, outcome[:size, :size]) if regions else theme.DRAW
-    _paint(axes, shown, colours)
-    for (row, column), chance in np.ndenumerate(shown):
-        digits = f"{100 * chance:.{1 if size <= 8 else 0}f}"
-        _label(axes, column, row, digits if float(digits) else "·", size)
+    _show_chances(axes, shown, colours)
     if regions:
         _outline_regions(axes, size)
         # Two long names, cut short, could read the same.
         sides = (home, away) if len(home + away) <= _ROOM_FOR_NAMES else ("Home", "Away")
         names = f"{club_label(sides[0])} win", "Draw", f"{club_label(sides[1])} win"
-        keys = [Patch(color=colour) for colour in theme.OUTCOME_COLOURS]
-        totals = [f"{name}\n{cells[outcome == i].sum():.2%}" for i, name in enumerate(names)]
-        axes.legend(
-            keys,
-            totals,
-            ncols=3,
-            loc="upper center",
-            bbox_to_anchor=(0.48, 0),
-            handlelength=0.7,
-            handletextpad=0.5,
-            columnspacing=1.2,
-        )
+        totals = [cells[outcome == i].sum() for i in range(3)]
+        _add_totals(axes, names, totals, theme.OUTCOME_COLOURS)
     if margins:
         _add_margins(axes, cells, size)
+    return figure
+
+
+@styled
+def market_heatmap(
+    grid: ScoreGrid,
+    bet: Callable[[ScoreGrid], Settlement | Values],
+    home: str = "Home",
+    away: str = "Away",
+) -> Figure:
+    """The scores on which a bet wins, is returned and loses, with a line between them.
+
+    Args:
+        grid: One fixture's grid.
+        bet: Reads the market from a grid, as `lambda grid: grid.over(2.5)` does.
+        home: The home side's name.
+        away: The away side's name.
+    """
+    cells = _cells(grid)
+    size = _size(cells, None)
+    # Asking the market about grids that are each sure of one score shows how that score settles.
+    certain = ScoreGrid(np.eye(size * size).reshape(size, size, size, size))
+    ending = _ending_chances(bet(certain)).argmax(axis=0)
+    names, colours = np.transpose(list(_ENDINGS.values()))
+    figure, axes = _board(size, home, away, height=4.7)
+    _show_chances(axes, cells[:size, :size], colours[ending])
+    rows, columns = np.nonzero(np.diff(ending, axis=0))
+    axes.hlines(rows + 0.5, columns - 0.5, columns + 0.5, theme.INK, capstyle="projecting")
+    rows, columns = np.nonzero(np.diff(ending, axis=1))
+    axes.vlines(columns + 0.5, rows - 0.5, rows + 0.5, theme.INK, capstyle="projecting")
+    totals = _ending_chances(bet(grid))
+    _add_totals(axes, names[totals > 0], totals[totals > 0], colours[totals > 0])
     return figure
 
 
@@ -111,6 +139,13 @@ def _cells(grid: ScoreGrid | Floats) -> Floats:
     return cells
 
 
+def _ending_chances(market: Settlement | Values) -> Floats:
+    if not isinstance(market, Settlement):
+        never = np.zeros_like(market)
+        market = Settlement(market, never, never, never, 1 - market)
+    return np.array([getattr(market, ending) for ending in _ENDINGS])
+
+
 def _size(cells: Floats, max_goals: int | None) -> int:
     if max_goals is None:
         sizes = range(_USUAL_GOALS_SHOWN, _MOST_GOALS_SHOWN)
@@ -130,6 +165,28 @@ def _board(size: int, home: str, away: str, height: float) -> tuple[Figure, Axes
     axes.set_xlabel(f"{club_label(away)} goals", color=theme.AWAY, weight="bold", labelpad=7)
     axes.set_ylabel(f"{club_label(home)} goals", color=theme.HOME, weight="bold", labelpad=7)
     return figure, axes
+
+
+def _show_chances(axes: Axes, shown: Floats, colours: object) -> None:
+    _paint(axes, shown, colours)
+    for (row, column), chance in np.ndenumerate(shown):
+        digits = f"{100 * chance:.{1 if len(shown) <= 8 else 0}f}"
+        _label(axes, column, row, digits if float(digits) else "·", len(shown))
+
+
+def _add_totals(
+    axes: Axes, names: Iterable[str], totals: Iterable[float], colours: Iterable[str]
+) -> None:
+    axes.legend(
+        [Patch(color=colour) for colour in colours],
+        [f"{name}\n{total:.2%}" for name, total in zip(names, totals, strict=True)],
+        ncols=3,
+        loc="upper center",
+        bbox_to_anchor=(0.48, 0),
+        handlelength=0.7,
+        handletextpad=0.5,
+        columnspacing=1.2,
+    )
 
 
 def _paint(axes: Axes, strength: Floats, colours: object) -> None:

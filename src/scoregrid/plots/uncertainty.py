@@ -1,11 +1,13 @@
 """Pictures of uncertain log rates."""
 
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
 
-from scoregrid.base.arrays import checked
+from scoregrid.base.arrays import Floats, checked
 from scoregrid.base.errors import InputError
 from scoregrid.grid import quadrature_nodes
 from scoregrid.grid.quadrature import USUAL_NODES
@@ -67,4 +69,50 @@ def skew_chart(step: float, log_rate: float = 0.0) -> Figure:
     axes.set_xticks(marks, [f"{mark:.2f}".replace("-", "−") for mark in marks])
     axes.set_yticks(rates, [f"{rate:.3f}" for rate in rates])
     axes.set(xlim=(left, curve[-1]), ylim=(floor, None), xlabel="Log rate", ylabel="Goal rate")
+    return figure
+
+
+@styled
+def bend_chart(
+    chance: Callable[[Floats], Floats],
+    guesses: Sequence[float],
+    step: float,
+    *,
+    xlabel: str,
+    ylabel: str,
+    colour: str = theme.INK,
+) -> Figure:
+    """A curve of chances, and what it does to the average to be wrong by `step` either way.
+
+    Each guess gets a chord between its two errors, and a label in percentage points.
+    """
+    step = checked("step", step, 1e-3, 2)
+    figure, axes = new_chart(3.3)
+    shifts = np.linspace(min(guesses) - 1.3 * step, max(guesses) + 1.3 * step, 61)
+    axes.plot(shifts, chance(shifts), color=colour, linewidth=2.5)
+    for guess in guesses:
+        marks = guess + step * np.array([-1, 0, 1])
+        low, sure, high = chance(marks)
+        average = (low + high) / 2
+        sign, tone = (1, theme.GAIN) if average > sure else (-1, theme.LOSS)
+        axes.plot(marks[::2], [low, high], ".--", color=tone, linewidth=1.2)
+        axes.plot(guess, sure, "o", color=colour)
+        axes.plot(guess, average, "D", color=tone, markersize=5.5)
+        # The label goes on the chord's outer side, where the curve is not.
+        lean = -sign * np.sign(high - low)
+        axes.annotate(
+            f"{100 * (average - sure):+.1f}".replace("-", "−"),
+            (guess, average),
+            (12 * lean, 15 * sign),
+            textcoords="offset points",
+            ha="center",
+            va="center",
+            color=tone,
+            weight="bold",
+        )
+    axes.set_xlabel(xlabel)
+    axes.set_ylabel(ylabel, color=colour, weight="bold")
+    axes.set_ylim(bottom=0)
+    axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    axes.locator_params(nbins=6, steps=[1, 2, 5, 10])
     return figure
