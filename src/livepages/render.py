@@ -146,7 +146,8 @@ def as_text(value: str) -> str:
     """Spell a value so that Markdown and HTML can only read it as text."""
     printable = re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", value)
     # The first character too: at the start of a line, digits could begin a list.
-    return re.sub(r"^.|[!-/:-@\[-`{-~]", lambda match: f"&#{ord(match[0])};", printable)
+    unsafe = r"^.|[!-/:-@\[-`{-~]|L(?=ivepages)"
+    return re.sub(unsafe, lambda match: f"&#{ord(match[0])};", printable)
 
 
 def _code(language: str, code: str, settings: str = "") -> str:

@@ -11,6 +11,7 @@ from pathlib import Path
 import markdown
 
 from livepages import syntax, typeset
+from livepages.branches import chosen_lines
 from livepages.errors import PageError
 from livepages.render import Rendering
 from livepages.session import Results, Session
@@ -37,8 +38,10 @@ def render_page(
     The first heading is the title. Python fences show only their results unless `with_code`.
     """
     typesetter = typeset.Typesetter(theme)
+    lines: dict[int, str] = {}
     try:
-        blocks = syntax.parse(path.read_text("utf-8"))
+        lines = chosen_lines(path.read_text("utf-8"), variables)
+        blocks = syntax.parse("\n".join(lines.values()))
         with contextlib.closing(Session(path.resolve().parent, theme, variables)) as session:
             outputs = session.run(syntax.fences(blocks))
             results = Results(outputs, session.answer(syntax.questions(blocks)))
@@ -47,7 +50,8 @@ def render_page(
         )
         source = "".join(rendering.markdown(block, with_code=with_code) for block in blocks)
     except PageError as error:
-        raise PageError(error.line, error.reason, path.name) from error
+        line = dict(enumerate(lines, 1)).get(error.line, error.line)
+        raise PageError(line, error.reason, path.name) from error
     body = rendering.finish(markdown.markdown(source, extensions=_EXTENSIONS))
     body = body.replace("<table>", '<table tabindex="0">')
     heading = re.search(r"<h1[^>]*>(.*?)</h1>", body, re.DOTALL)

@@ -58,7 +58,8 @@ def grid_heatmap(
     if regions:
         _outline_regions(axes, size)
         # Two long names, cut short, could read the same.
-        sides = (home, away) if len(home + away) <= _ROOM_FOR_NAMES else ("Home", "Away")
+        fit = not club_label(home + away, _ROOM_FOR_NAMES).endswith("…")
+        sides = (home, away) if fit else ("Home", "Away")
         names = f"{club_label(sides[0])} win", "Draw", f"{club_label(sides[1])} win"
         totals = [cells[outcome == i].sum() for i in range(3)]
         _add_totals(axes, names, totals, theme.OUTCOME_COLOURS)

@@ -2,7 +2,9 @@
 
 import functools
 import io
+import unicodedata
 from collections.abc import Callable
+from itertools import accumulate
 from pathlib import Path
 from typing import ParamSpec, TypeVar
 
@@ -52,7 +54,10 @@ def new_chart(height: float = 3.2) -> tuple[Figure, Axes]:
 def club_label(name: str, limit: int = 24) -> str:
     """A name on one line, without control characters, and short enough for a chart."""
     text = " ".join("".join(c if c.isprintable() else " " for c in name).split())
-    return text if len(text) <= limit else text[: limit - 1] + "…"
+    ends = list(accumulate(1 + (unicodedata.east_asian_width(c) in "WF") for c in text))
+    if not text or ends[-1] <= limit:
+        return text
+    return text[: sum(end < limit for end in ends)].rstrip() + "…"
 
 
 def save_figure(figure: Figure, path: PathLike) -> None:

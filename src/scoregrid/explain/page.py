@@ -1,0 +1,25 @@
+"""Renders `match.md` for one fixture."""
+
+from pathlib import Path
+
+from livepages.standalone import render_page
+from livepages.theme import Theme
+from scoregrid.explain.background import Background
+from scoregrid.explain.working import Working
+from scoregrid.matches import DateLike
+from scoregrid.model import Model
+from scoregrid.plots import theme
+
+PAGE = Path(__file__).with_name("match.md")
+
+
+def explain_page(
+    model: Model, home: str, away: str, *, date: DateLike | None = None, neutral: bool | None = None
+) -> str:
+    """One self-contained HTML page that walks through a fixture's forecast, step by step.
+
+    The arguments are those of `Model.forecast`, for one fixture.
+    """
+    match = model.matchup(home, away, date=date, neutral=neutral)
+    variables = {"match": match, "past": Background.of(model, match), "work": Working.of(match)}
+    return render_page(PAGE, variables, theme=Theme(theme.COLOURS, theme.CHART_STYLE))
