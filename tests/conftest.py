@@ -22,3 +22,17 @@ def data_folder():
     if not folder:
         pytest.skip("needs real results files: set SCOREGRID_DATA to their folder")
     return Path(folder).resolve()
+
+
+@pytest.fixture(scope="session")
+def small_league():
+    """Six clubs over two seasons, with three rounds left to play."""
+    import scoregrid as sg
+
+    return sg.invent_league(6, 2, seed=3, rounds_left=3).matches
+
+
+@pytest.fixture(scope="session")
+def cases():
+    """The folder of small invented results files."""
+    return Path(__file__).parent / "cases"

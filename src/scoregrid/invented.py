@@ -121,7 +121,7 @@ def invent_league(
         name: np.where(played[:, None], values, np.nan)
         for name, values in _statistics(rates, rho, generator).items()
     }
-    dates = _FIRST_SATURDAY + days.ravel()
+    dates = _FIRST_SATURDAY + days.ravel().astype("timedelta64[D]")
     years = np.arange(seasons) + _FIRST_SATURDAY.item().year
     matches = Matches.from_columns(
         dates[round_of],

@@ -66,7 +66,7 @@ def calibration(chances: Floats, outcome: Ints, bins: int = 10) -> list[Calibrat
         np.bincount(index, weights).tolist() for weights in (None, flat, happened)
     )
     return [
-        CalibrationBin(at / bins, (at + 1) / bins, count, given[at] / count, seen[at] / count)
+        CalibrationBin(at / bins, (at + 1) / bins, int(count), given[at] / count, seen[at] / count)
         for at, count in enumerate(counts)
         if count
     ]

@@ -21,7 +21,7 @@ MASS_TOLERANCE = 1e-4
 """A grid grows until no more than this much probability falls outside it."""
 _GRID_SIZES = (USUAL_MAX_GOALS, 15, 20, 30, 50, 100, 200, MAX_GRID_GOALS)
 # Keeps a block's tables in the processor's cache, and memory flat.
-_TERMS_PER_BLOCK = 20_000
+_TERMS_PER_BLOCK = 60_000
 
 _Sum: TypeAlias = Callable[[Mixture, Floats, Values], tuple[Any, Values]]
 
@@ -145,7 +145,7 @@ def _blocks(
         if not pending.size:
             return
         tables = mixture(nodes, max_goals, True)
-        step = max(1, _TERMS_PER_BLOCK // (nodes * max(nodes, tables.size)))
+        step = 8 * max(1, _TERMS_PER_BLOCK // (8 * nodes * max(nodes, tables.size)))
         left_out = np.empty(pending.size)
         for start in range(0, pending.size, step):
             rows = pending[start : start + step]

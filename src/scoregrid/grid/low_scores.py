@@ -41,7 +41,7 @@ def low_score_factors(home_rate: Values, away_rate: Values, rho: Values) -> Floa
     rho = checked_rho(rho)
     common_shape(home_rate=home_rate, away_rate=away_rate, rho=rho)
     held = np.expand_dims(valid_rho(home_rate, away_rate, rho), (-2, -1))
-    return np.maximum(1 + held * factor_slopes(home_rate, away_rate), 0)
+    return np.asarray(1 + held * factor_slopes(home_rate, away_rate)).clip(min=0)
 
 
 def corrected_cells(

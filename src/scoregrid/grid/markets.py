@@ -191,7 +191,8 @@ class ScoreGrid:
         """Goals scored and conceded by `side` in each cell."""
         if side not in ("home", "away"):
             raise InputError(f"side must be 'home' or 'away', not {side!r}")
-        home, away = np.indices(self.cells.shape[-2:])
+        goals = np.arange(self.max_goals + 1)
+        home, away = np.meshgrid(goals, goals, indexing="ij")
         return (home, away) if side == "home" else (away, home)
 
     def _lead(self, side: Side) -> Ints:
@@ -213,4 +214,4 @@ def _checked_line(line: float, lowest: float) -> float:
     line = checked("line", line, lowest, 2 * MAX_GRID_GOALS)
     if np.ndim(line) or line % 0.25:
         raise InputError(f"line must be one multiple of 0.25, such as 2, 2.25 or 2.5, not {line}")
-    return line
+    return float(line)

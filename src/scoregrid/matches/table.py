@@ -124,7 +124,8 @@ class Matches:
     @property
     def names(self) -> NDArray[np.object_]:
         """The home clubs' names and the away clubs', as two rows."""
-        return np.array(self.clubs, dtype=object)[self.sides.T]
+        names: NDArray[np.object_] = np.array(self.clubs, dtype=object)[self.sides.T]
+        return names
 
     @property
     def fixtures(self) -> Bools:

@@ -7,6 +7,7 @@ import numpy as np
 
 from scoregrid.base.arrays import Floats
 from scoregrid.base.progress import Progress, silent
+from scoregrid.base.threads import one_blas_thread
 from scoregrid.grid import Forecast, live_uncertain_probabilities
 from scoregrid.matches import Matches
 from scoregrid.model.conditions import known_conditions
@@ -77,7 +78,9 @@ class History:
             self.matches, self.results, settings, self.sources.evidence(settings)
         )
         goals = credited_goals(self.results.goals.astype(float), settings)
-        return Walk(self, settings, learner, learner.run(goals, conditions, before_date, progress))
+        with one_blas_thread():
+            expected = learner.run(goals, conditions, before_date, progress)
+        return Walk(self, settings, learner, expected)
 
     def motivated_walk(self, settings: Settings, gaps: Floats, progress: Progress) -> Walk:
         """A walk in which each result's motivation, given by its gaps, is a known shift."""

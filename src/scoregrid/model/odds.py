@@ -44,7 +44,7 @@ def implied_log_rates(odds: Floats, total_odds: Floats, rho: float) -> Floats:
     def misfit(log_rates: Floats) -> Floats:
         grid = live_uncertain_probabilities(LogRates(*log_rates), rho, nodes=1, max_goals=15)
         level = np.where(np.isnan(total), draw / grid.draw, np.exp(log_rates).sum(axis=0) / total)
-        return np.log(np.stack([grid.home_win / grid.away_win * away / home, level]))
+        return np.asarray(np.log([grid.home_win / grid.away_win * away / home, level]))
 
     guess = np.full((2, len(home)), 0.25)
     for _ in range(_NEWTON_STEPS):

@@ -3,8 +3,7 @@
 import os
 from collections import deque
 from collections.abc import Callable, Iterator
-from functools import cache
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,6 +11,7 @@ from numpy.typing import ArrayLike
 from scoregrid.base.arrays import Floats, Ints, checked, whole_number
 from scoregrid.base.errors import InputError
 from scoregrid.base.limits import MAX_PATHS, MAX_VARIANCE
+from scoregrid.base.threads import one_blas_thread
 from scoregrid.grid.low_scores import checked_rho
 from scoregrid.rates import HIGHEST_LOG_RATE, LogRates
 from scoregrid.ratings.belief import FIRST_CLUB, Drift, Ratings, years_of_drift
@@ -73,8 +73,7 @@ def simulate_season(
     blocks = -(-paths // size)
     threads = threads or min(os.cpu_count() or 1, _USUAL_THREADS, blocks // _BLOCKS_PER_THREAD)
 
-    # The products are small: BLAS's own threads would only get in the way of these.
-    with _blas().limit(limits=1, user_api="blas"):
+    with one_blas_thread():
         sampler = _checked_paths(season, ratings, drift, rho, home_share, shifts, loadings)
         counter = _Counter(season, sampler)
 
@@ -141,13 +140,6 @@ def _each(play: Callable[[int], Counts], blocks: int, threads: int) -> Iterator[
                 yield queued.popleft().result()
         for future in queued:
             yield future.result()
-
-
-@cache
-def _blas() -> Any:
-    from threadpoolctl import ThreadpoolController
-
-    return ThreadpoolController()
 
 
 def _checked_paths(

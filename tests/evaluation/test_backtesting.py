@@ -1,0 +1,80 @@
+import math
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import scoregrid as sg
+from scoregrid import scores
+
+LEAGUE = sg.invent_league(8, 3, seed=5).matches
+OPTIONS = [
+    {},
+    {"learn_from": "shots,xg,odds"},
+    {"rules": {"motivation": {"beta": 0.2}, "derby": {"pairs": [["Amber", "Blue"]]}}},
+]
+
+
+def test_scores_equal_hand_values():
+    chances, draw = np.array([[0.5, 0.3, 0.2]]), scores.outcome_of(np.array([[2, 2]]))
+    assert scores.ranked_probability_score(chances, draw) == pytest.approx((0.5**2 + 0.2**2) / 2)
+    assert scores.log_loss(chances, draw) == pytest.approx(-math.log(0.3))
+    assert scores.brier_score(chances, draw) == pytest.approx(0.25 + 0.49 + 0.04)
+    assert scores.calibration(chances, draw, 2) == [
+        scores.CalibrationBin(0, 0.5, 2, 0.25, 0.5),
+        scores.CalibrationBin(0.5, 1, 1, 0.5, 0),
+    ]
+    assert scores.mean_with_interval(np.array([1.0, 3.0])) == pytest.approx(
+        (2, 0.04, 3.96), abs=1e-3
+    )
+
+
+@pytest.mark.parametrize("options", [*OPTIONS, {"tune": True}])
+@pytest.mark.parametrize("row", [56, 90])
+def test_nothing_from_a_date_on_reaches_forecasts_up_to_it(options, row):
+    cut = LEAGUE.date[row]
+    later = (LEAGUE.date >= cut)[:, None]
+    names = "goals", "shots", "shots_on_target", "xg", "odds", "total_odds"
+    altered = replace(
+        LEAGUE,
+        **{n: np.where(later, getattr(LEAGUE, n)[::-1, ::-1], getattr(LEAGUE, n)) for n in names},
+    )
+    one, other = (sg.backtest(matches, LEAGUE.date[56], **options) for matches in (LEAGUE, altered))
+    known = one.matches.date <= cut
+    np.testing.assert_allclose(
+        one.forecast.outcomes[known], other.forecast.outcomes[known], atol=1e-14
+    )
+    np.testing.assert_array_equal(one.base_rates[known], other.base_rates[known])
+    assert abs(one.forecast.outcomes[~known] - other.forecast.outcomes[~known]).max() > 0.01
+
+
+@pytest.mark.parametrize("options", OPTIONS)
+@pytest.mark.parametrize("row", [20, 56, 108])
+def test_one_pass_equals_refitting_before_the_date(options, row):
+    date = LEAGUE.date[row]
+    test = sg.backtest(LEAGUE, date, **options)
+    today = test.matches.date == date
+    refitted = sg.fit(LEAGUE, as_of=date, **options).forecast(
+        *test.matches.names[:, today], date=date
+    )
+    np.testing.assert_allclose(test.forecast.outcomes[today], refitted.outcomes, atol=1e-12)
+
+
+def test_the_summary_ranks_the_market_the_model_and_base_rates():
+    matches = sg.invent_league(20, 8, seed=1).matches
+    odds = matches.odds.copy()
+    odds[-100:] = np.nan
+    test = sg.backtest(replace(matches, odds=odds), "2022-07-01")
+    model, base, priced, market = test.summary()
+    assert [row["matches"] for row in test.summary()] == [2660, 2660, 2560, 2560]
+    assert base["difference_high"] < 0 < market["difference_low"]
+    assert market["rps_difference"] == pytest.approx(priced["rps"] - market["rps"])
+    assert model["log_loss"] < base["log_loss"]
+    assert all(abs(b.forecast - b.observed) < 2 / b.count**0.5 for b in test.calibration())
+
+
+def test_settings_that_saw_the_test_period_are_called_out(small_league):
+    with pytest.warns(sg.DataWarning, match="flatter"):
+        sg.backtest(sg.fit(small_league, tune=True), "2022-01-01")
+    with pytest.raises(sg.InputError, match="no results from 2030-01-01"):
+        sg.backtest(small_league, "2030-01-01")
