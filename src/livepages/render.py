@@ -20,6 +20,7 @@ from livepages.typeset import Typesetter
 PIXELS_PER_INCH = 112
 # The capital keeps a heading's id, which is in lower case, from ever matching.
 _SLOT = re.compile(r"<p>Livepagesblock(\d+)x</p>|Livepages(?:block|inline)(\d+)x")
+_BEFORE_PUNCTUATION = re.compile(r"Livepagesinline\d+x[.,:;?)]+")
 _SUMMARIES = {"chart": "Code for this chart", "table": "Code for this table"}
 
 
@@ -74,7 +75,9 @@ class Rendering:
             index = int(match[1] or match[2])
             return self._slots[index] if index < len(self._slots) else match[0]
 
-        return _SLOT.sub(fill, converted)
+        # Browsers would otherwise break the line between a formula and its full stop.
+        joined = _BEFORE_PUNCTUATION.sub(r'<span class="unbroken">\g<0></span>', converted)
+        return _SLOT.sub(fill, joined)
 
     def shown(self, live: Live) -> Record:
         """What stands in the page for a `<<...>>`."""

@@ -60,4 +60,4 @@ class Background:
 
 def in_words(date: dt.date | None) -> str:
     """A date such as 3 May 2025, or a dash for none."""
-    return f"{date.day} {date:%B %Y}" if date else "–"
+    return f"{date.day}\N{NO-BREAK SPACE}{date:%B %Y}" if date else "–"

@@ -7,7 +7,7 @@ from livepages.theme import Theme
 from scoregrid.explain.background import Background
 from scoregrid.explain.working import Working
 from scoregrid.matches import DateLike
-from scoregrid.model import Model
+from scoregrid.model import Matchup, Model
 from scoregrid.plots import theme
 
 PAGE = Path(__file__).with_name("match.md")
@@ -18,8 +18,14 @@ def explain_page(
 ) -> str:
     """One self-contained HTML page that walks through a fixture's forecast, step by step.
 
-    The arguments are those of `Model.forecast`, for one fixture.
+    The arguments are those of `Model.forecast`, for one fixture. The page's code runs in a
+    temporary working folder, so make pages in parallel with processes, not threads.
     """
     match = model.matchup(home, away, date=date, neutral=neutral)
-    variables = {"match": match, "past": Background.of(model, match), "work": Working.of(match)}
-    return render_page(PAGE, variables, theme=Theme(theme.COLOURS, theme.CHART_STYLE))
+    colours = Theme(theme.COLOURS, theme.CHART_STYLE)
+    return render_page(PAGE, page_variables(model, match), theme=colours)
+
+
+def page_variables(model: Model, match: Matchup) -> dict[str, object]:
+    """What the page knows before its first line."""
+    return {"match": match, "past": Background.of(model, match), "work": Working.of(match)}

@@ -24,6 +24,7 @@ from scoregrid.rates import LogRates
 
 _USUAL_LINE = 2.5
 _LONGEST_ODDS = 10_000
+_HIGHEST_PICTURED_RATE = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,6 +103,11 @@ class Working:
         """Whether the forecast needed more than the usual grid."""
         return self.grid.max_goals > USUAL_MAX_GOALS
 
+    @property
+    def change_fits_a_heatmap(self) -> bool:
+        """Whether the few columns of a heatmap of changes would hold most of the match."""
+        return bool(self.rates.away_rate < _HIGHEST_PICTURED_RATE)
+
     def markets(self, home: str, away: str) -> list[tuple[str, float]]:
         """The main markets and their chances, with lines that suit the match."""
         grid, side = self.grid, self.favourite
@@ -133,4 +139,4 @@ class Working:
 
 def price(chance: float) -> float | str:
     """Fair odds, or words where they are too long to mean anything."""
-    return float(fair_odds(chance)) if chance * _LONGEST_ODDS > 1 else f"over {_LONGEST_ODDS:,}"
+    return float(fair_odds(chance)) if chance * _LONGEST_ODDS > 1 else f"{_LONGEST_ODDS:,}+"

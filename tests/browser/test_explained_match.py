@@ -1,0 +1,21 @@
+import pytest
+from browser.test_every_page import faults_of
+from explain.cases import explained
+
+
+@pytest.mark.parametrize(
+    ("case", "width", "scheme"),
+    [
+        ("close", 1280, "light"),
+        ("mismatch", 375, "light"),
+        ("neutral", 1280, "dark"),
+        ("hostile", 375, "dark"),
+    ],
+)
+def test_an_explained_match_is_sound(open_tab, tmp_path, case, width, scheme):
+    (tmp_path / "match.html").write_text(explained(case)[0], "utf-8")
+    tab = open_tab(width, color_scheme=scheme)
+    tab.goto((tmp_path / "match.html").as_uri())
+    assert faults_of(tab, scheme) == []
+    overflows = "all => all.map(formula => formula.scrollWidth - formula.clientWidth)"
+    assert set(tab.locator(".formula").evaluate_all(overflows)) == {0}
