@@ -86,12 +86,13 @@ def market_heatmap(
     """
     cells = _cells(grid)
     size = max(_extent(cells, None))
+    shown = cells[:size, :size]
     # Asking the market about grids that are each sure of one score shows how that score settles.
     certain = ScoreGrid(np.eye(size * size).reshape(size, size, size, size))
     ending = _ending_chances(bet(certain)).argmax(axis=0)
     names, colours = np.transpose(list(_ENDINGS.values()))
-    figure, axes = _board(ending, home, away, height=4.7)
-    _show_chances(axes, cells[:size, :size], colours[ending])
+    figure, axes = _board(shown, home, away, height=4.7)
+    _show_chances(axes, shown, colours[ending])
     rows, columns = np.nonzero(np.diff(ending, axis=0))
     axes.hlines(rows + 0.5, columns - 0.5, columns + 0.5, theme.INK, capstyle="projecting")
     rows, columns = np.nonzero(np.diff(ending, axis=1))
@@ -233,10 +234,12 @@ def _outline_regions(axes: Axes, rows: int, columns: int) -> None:
 def _add_margins(axes: Axes, cells: Floats, rows: int, columns: int) -> None:
     # Narrow columns leave the last one too little room for its heading.
     right, foot = columns + (0.05 if columns <= _MOST_DECIMAL_COLUMNS else 0.4), rows + 0.05
-    for goals, chance in enumerate(cells.sum(axis=1)[:rows]):
-        _label(axes, right, goals, _per_cent(chance, columns), columns, theme.HOME)
-    for goals, chance in enumerate(cells.sum(axis=0)[:columns]):
-        _label(axes, goals, foot, _per_cent(chance, columns), columns, theme.AWAY)
+    for goals in range(max(rows, columns)):
+        if goals < rows:
+            _label(axes, right, goals, _per_cent(cells[goals].sum(), columns), columns, theme.HOME)
+        if goals < columns:
+            chance = cells[:, goals].sum()
+            _label(axes, goals, foot, _per_cent(chance, columns), columns, theme.AWAY)
     axes.set_xticks([*range(columns), right], [*map(str, range(columns)), "any"])
     axes.set_yticks([*range(rows), foot], [*map(str, range(rows)), "any"])
     axes.set(xlim=(-0.55, right + 0.45), ylim=(foot + 0.35, -0.55))
