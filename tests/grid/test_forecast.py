@@ -159,7 +159,7 @@ def test_rho_is_held_where_a_cell_would_go_negative():
     [
         (lambda: sg.LogRates(math.nan, 0), "home must be between"),
         (lambda: sg.LogRates(0, [0, math.inf]), "away must be between"),
-        (lambda: sg.LogRates(5.0, 0.0), "at most 100 goals"),
+        (lambda: sg.LogRates(5.5, 0.0), "at most 200 goals"),
         (lambda: sg.LogRates("high", 0), "home must be a number"),
         (lambda: sg.LogRates(0.0, 0.0, -0.1), "home_variance must be between 0 and 4"),
         (
@@ -170,11 +170,11 @@ def test_rho_is_held_where_a_cell_would_go_negative():
         (lambda: sg.score_grid(sg.LogRates(0, 0), 1), "rho must be between -1 and 1"),
         (lambda: sg.score_grid(sg.LogRates([0, 0], 0), [0, 0, 0]), "rho has shape"),
         (lambda: sg.score_grid(sg.LogRates(0, 0), nodes=42), "nodes must be .* 1 to 41"),
-        (lambda: sg.score_grid(sg.LogRates(0, 0), max_goals=401), "max_goals must be .* 1 to 400"),
+        (lambda: sg.score_grid(sg.LogRates(0, 0), max_goals=1001), "max_goals must be .* 1 to 1,000"),
         (lambda: sg.score_grid(sg.LogRates(np.zeros(1000), 0), max_goals=400), "limit of"),
         (lambda: sg.live_uncertain_probabilities(sg.LogRates(4.0, 0.0, 4.0)), "do not fit"),
         (lambda: sg.poisson_probability(1.5, 1), "goals must be whole"),
-        (lambda: sg.poisson_cells(-1, 1), "home_rate must be between 0 and 100"),
+        (lambda: sg.poisson_cells(-1, 1), "home_rate must be between 0 and 200"),
     ],
 )
 def test_bad_arguments_are_named_with_their_range(call, named):

@@ -19,7 +19,7 @@ from scoregrid.rates import LogRates
 
 MASS_TOLERANCE = 1e-4
 """A grid grows until no more than this much probability falls outside it."""
-_GRID_SIZES = (USUAL_MAX_GOALS, 15, 20, 30, 50, 100, 200, MAX_GRID_GOALS)
+_GRID_SIZES = (USUAL_MAX_GOALS, 15, 20, 30, 50, 100, 200, 400, MAX_GRID_GOALS)
 # Keeps a block's tables in the processor's cache, and memory flat.
 _TERMS_PER_BLOCK = 60_000
 

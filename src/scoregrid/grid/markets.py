@@ -203,7 +203,10 @@ class ScoreGrid:
         return np.tensordot(self.cells, region.astype(float), axes=2)[()]
 
     def _distribution(self, values: Ints) -> Floats:
-        return np.stack([self._chance(values == v) for v in range(values.max() + 1)], axis=-1)
+        order = np.argsort(values, axis=None, kind="stable")
+        starts = np.searchsorted(values.ravel()[order], np.arange(values.max() + 1))
+        cells = self.cells.reshape(*self.cells.shape[:-2], values.size)
+        return np.add.reduceat(cells[..., order], starts, axis=-1)
 
     def _settle(self, advantage: Any) -> Settlement:
         quarters = np.clip(4 * advantage, -2, 2)

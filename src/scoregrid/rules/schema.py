@@ -84,11 +84,11 @@ class Motivation(_Section, frozen=True):
     """
 
     enabled: bool = True
-    beta: float = 0.05
-    gamma: float = 0.1
-    beta_sd: float = 0.02
-    gamma_sd: float = 0.05
-    correlation: float = 0.0
+    beta: float = -0.004
+    gamma: float = 0.23
+    beta_sd: float = 0.019
+    gamma_sd: float = 0.061
+    correlation: float = -0.78
 
     def __post_init__(self) -> None:
         for name in ("beta", "gamma", "correlation"):
