@@ -79,7 +79,7 @@ def test_each_step_of_the_waterfall_starts_where_the_last_ended(outcome, bars, f
         bars
     )
     assert [text.get_text() for text in axes.texts] == figures
-    assert row_names(axes)[1:-1] == ["Home advantage", "Blue attack v\nAmber defence"]
+    assert row_names(axes)[2:-1] == ["Home advantage", "Blue attack v", "Amber defence"]
 
 
 def test_a_waterfall_of_even_sides_has_no_steps():

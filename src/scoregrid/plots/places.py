@@ -19,7 +19,7 @@ _NARROWEST_CELL = 13.5
 _CELL_HEIGHT = 17
 _NAME_HEIGHT = 14
 _LETTER_WIDTH = 6.5
-_TITLES_HEIGHT = 48
+_TITLES_HEIGHT = 52
 
 
 @styled
@@ -57,7 +57,8 @@ def places_heatmap(simulation: Simulation) -> Figure:
     else:
         axes.set_yticks(tops + 0.5, names, size=max(size, 10.5))
     axes.set_xticks(range(1, count + 1), map(str, range(1, count + 1)), size=size)
-    axes.set(xlim=(0.5, count + 0.5), ylim=(depth, 0), xlabel="Chance of each final place, in %")
+    axes.set(xlim=(0.5, count + 0.5), ylim=(depth, 0))
+    axes.set_xlabel("Chance of each final place, in %", labelpad=8)
     axes.xaxis.tick_top()
     axes.xaxis.set_label_position("top")
     axes.tick_params(length=0)

@@ -22,17 +22,17 @@ def ratings_chart(ratings: Ratings) -> Figure:
     rows = range(len(shown))
     overall, spread = np.transpose([(club["overall"], club["overall_sd"]) for club in shown])
     low, high = overall - SPREADS_TO_EDGE * spread, overall + SPREADS_TO_EDGE * spread
-    figure, axes = new_chart(1.1 + 0.22 * len(shown))
+    figure, axes = new_chart(0.9 + 0.22 * len(shown))
     axes.hlines(rows, low, high, color=theme.DRAW, alpha=theme.DEEPEST_SHADE, linewidth=6)
     axes.plot(overall, rows, "o", color=theme.INK, markersize=5, zorder=3)
     axes.axvline(0, color=theme.MUTED, linewidth=1, zorder=1)
     axes.set_yticks(rows, [club_label(club["team"], 20) for club in shown], size=11)
     axes.set(ylim=(len(shown) - 0.4, -0.6))
-    axes.set_xlabel(f"Attack + defence,\nwith {_COVERAGE:.0%} interval")
+    figure.supxlabel(f"Attack + defence, with {_COVERAGE:.0%} interval", size=12)
     if len(shown) < len(ratings.clubs):
         axes.set_title(f"Best {len(shown)} of {len(ratings.clubs):,}")
     axes.tick_params(axis="y", length=0, labelcolor=theme.INK)
-    axes.locator_params(axis="x", nbins=5, steps=[1, 2, 5, 10])
+    axes.locator_params(axis="x", nbins=6, steps=[1, 2, 5, 10])
     axes.grid(axis="x")
     axes.spines["left"].set_visible(False)
     return figure

@@ -1,6 +1,7 @@
 """A forecast's breakdown, as steps from two even sides to the answer."""
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
@@ -12,6 +13,7 @@ from scoregrid.scores import OUTCOMES
 
 _LONGEST_NAME = 14
 _NARROWEST_VIEW = 0.04
+_LINE_HEIGHT = 0.38
 
 
 @styled
@@ -36,7 +38,7 @@ def breakdown_chart(
     rows = np.arange(len(causes) + 2)
     tones = [theme.GAIN if step >= 0 else theme.LOSS for step in steps]
 
-    figure, axes = new_chart(0.85 + 0.43 * len(rows))
+    figure, axes = new_chart(0.85 + 0.46 * len(rows))
     axes.barh(rows[1:-1], steps, height=0.55, left=levels[:-1], color=tones, zorder=2)
     axes.vlines(levels, rows[:-1], rows[1:], color=theme.MUTED, linewidth=1, zorder=1)
     axes.plot(levels[[0, -1]], rows[[0, -1]], "o", color=colour, markersize=10)
@@ -55,7 +57,7 @@ def breakdown_chart(
             weight="bold",
         )
     labels = ["Even sides,\nneutral ground", *_cause_labels(causes, home, away), "Forecast"]
-    axes.set_yticks(rows, labels, size=11)
+    _name_rows(axes, labels)
     margin = 0.1 * np.ptp(levels) + max(_NARROWEST_VIEW - np.ptp(levels), 0) / 2
     axes.set(xlim=(levels.min() - margin, levels.max() + margin), ylim=(rows[-1] + 0.5, -0.5))
     result = (f"{club_label(home)} win", "Draw", f"{club_label(away)} win")[column]
@@ -66,6 +68,16 @@ def breakdown_chart(
     axes.grid(axis="x")
     axes.spines["left"].set_visible(False)
     return figure
+
+
+def _name_rows(axes: Axes, labels: list[str]) -> None:
+    """One tick for each line of text, which keeps the lines aligned in any browser's font."""
+    ticks = {
+        row + _LINE_HEIGHT * (number - label.count("\n") / 2): line
+        for row, label in enumerate(labels)
+        for number, line in enumerate(label.split("\n"))
+    }
+    axes.set_yticks(list(ticks), list(ticks.values()), size=11)
 
 
 def _cause_labels(causes: list[str], home: str, away: str) -> list[str]:
