@@ -17,7 +17,11 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session")
 def data_folder():
-    """The folder of real results files, which cannot be shipped with the project."""
+    """The folder of real results files, which cannot be shipped with the project.
+
+    It holds football-data/ (football-data.co.uk, named like E0_2425.csv), openfootball/,
+    footballcsv/ and internationals/results.csv.
+    """
     folder = os.environ.get("SCOREGRID_DATA")
     if not folder:
         pytest.skip("needs real results files: set SCOREGRID_DATA to their folder")
@@ -36,3 +40,12 @@ def small_league():
 def cases():
     """The folder of small invented results files."""
     return Path(__file__).parent / "cases"
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """With real data at hand, nothing has a reason to skip."""
+    report = yield
+    if report.skipped and os.environ.get("SCOREGRID_DATA"):
+        report.outcome, report.longrepr = "failed", f"no test may skip: {report.longrepr}"
+    return report

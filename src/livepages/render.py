@@ -21,6 +21,7 @@ PIXELS_PER_INCH = 112
 # The capital keeps a heading's id, which is in lower case, from ever matching.
 _SLOT = re.compile(r"<p>Livepagesblock(\d+)x</p>|Livepages(?:block|inline)(\d+)x")
 _BEFORE_PUNCTUATION = re.compile(r"Livepagesinline\d+x[.,:;?)]+")
+_REFERENCE = re.compile(r"&#(\d{2,3});")
 _SUMMARIES = {"chart": "Code for this chart", "table": "Code for this table"}
 
 
@@ -77,7 +78,7 @@ class Rendering:
 
         # Browsers would otherwise break the line between a formula and its full stop.
         joined = _BEFORE_PUNCTUATION.sub(r'<span class="unbroken">\g<0></span>', converted)
-        return _SLOT.sub(fill, joined)
+        return _REFERENCE.sub(_plainly, _SLOT.sub(fill, joined))
 
     def shown(self, live: Live) -> Record:
         """What stands in the page for a `<<...>>`."""
@@ -151,6 +152,12 @@ def as_text(value: str) -> str:
     # The first character too: at the start of a line, digits could begin a list.
     unsafe = r"^.|[!-/:-@\[-`{-~]|L(?=ivepages)"
     return re.sub(unsafe, lambda match: f"&#{ord(match[0])};", printable)
+
+
+def _plainly(reference: re.Match[str]) -> str:
+    """Once the Markdown is converted, only HTML's own marks still need spelling out."""
+    character = chr(int(reference[1]))
+    return character if " " <= character <= "~" and character not in "<>&\"'" else reference[0]
 
 
 def _code(language: str, code: str, settings: str = "") -> str:

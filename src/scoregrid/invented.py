@@ -139,7 +139,7 @@ def invent_league(
     return InventedLeague(matches, dates, attack[:, given], defence[:, given], rates[rows])
 
 
-def play(rates: LogRates, rho: float, generator: np.random.Generator) -> Ints:
+def play(rates: LogRates, rho: float, generator: "np.random.Generator") -> Ints:
     """One score for each fixture, drawn from its grid: home and away goals along the last axis."""
     cells = score_grid(rates, rho, nodes=1).cells
     cumulative = cells.reshape(len(cells), -1).cumsum(axis=1)[:, :-1]
@@ -169,7 +169,7 @@ def _double_round_robin(count: int) -> Ints:
 
 
 def _true_ratings(
-    generator: np.random.Generator, days: Ints, count: int, settings: Settings
+    generator: "np.random.Generator", days: Ints, count: int, settings: Settings
 ) -> tuple[Floats, Floats]:
     def noise(spread: float) -> Floats:
         return generator.normal(0, spread, count)
@@ -192,7 +192,7 @@ def _true_ratings(
     return attack, defence
 
 
-def _statistics(rates: LogRates, rho: float, generator: np.random.Generator) -> dict[str, Floats]:
+def _statistics(rates: LogRates, rho: float, generator: "np.random.Generator") -> dict[str, Floats]:
     """Shots, xG and odds: each a noisy view of the true rates, drawn apart from the goals."""
     log_rates = np.stack([rates.home, rates.away], axis=1)
     shots = generator.poisson(10.5 * np.exp(0.55 * log_rates))

@@ -135,7 +135,7 @@ def test_the_server_stays_fresh_and_survives_errors(project):
             if "Serving on" in project.read("server.log"):
                 with urllib.request.urlopen(f"http://{address}/") as reply:
                     page = reply.read().decode()
-            if text in page.replace("&#50;", "2").replace("&#51;", "3"):
+            if text in page:
                 return
             time.sleep(0.1)
         pytest.fail(f"{text!r} never appeared in {page}\n{project.read('server.log')}")

@@ -2,8 +2,6 @@
 
 import math
 import os
-import secrets
-import shutil
 from pathlib import Path
 from typing import TypeAlias
 
@@ -56,14 +54,14 @@ def write_bytes(path: PathLike, data: bytes) -> None:
 
 
 def _replace(target: Path, data: bytes) -> None:
-    draft = target.with_name(f".scoregrid-{secrets.token_hex(6)}.tmp")
+    draft = target.with_name(f".scoregrid-{os.urandom(6).hex()}.tmp")
     try:
         with draft.open("xb") as file:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
         if target.exists():
-            shutil.copymode(target, draft)
+            draft.chmod(target.stat().st_mode)
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)

@@ -43,22 +43,30 @@ def say(text: str) -> None:
 
 def as_table(records: Records, columns: Columns) -> str:
     """Aligned text, with those of `columns` that the records have."""
-    from tabulate import tabulate
+    texts = []
+    for key, (heading, spec) in columns.items():
+        if any(key in record for record in records):
+            cells = ("" if r.get(key) is None else format(r[key], spec) for r in records)
+            texts.append(_aligned([*map(printable, [heading, *cells])], right=bool(spec)))
+    return "\n".join("  ".join(line).rstrip() for line in zip(*texts, strict=True))
 
-    shown = {key: column for key, column in columns.items() if any(key in r for r in records)}
-    rows = [
-        [
-            "" if (v := r.get(key)) is None else printable(format(v, spec))
-            for key, (_, spec) in shown.items()
-        ]
-        for r in records
-    ]
-    return tabulate(
-        rows,
-        [printable(heading) for heading, _ in shown.values()],
-        colalign=["right" if spec else "left" for _, spec in shown.values()],
-        disable_numparse=True,
-    )
+
+def _aligned(cells: list[str], *, right: bool) -> list[str]:
+    """A heading, a rule and the values, all of one width on a terminal."""
+    widths = list(map(_width, cells))
+    widest = max(widths)
+    gaps = [" " * (widest - width) for width in widths]
+    padded = [gap + cell if right else cell + gap for cell, gap in zip(cells, gaps, strict=True)]
+    return [padded[0], "-" * widest, *padded[1:]]
+
+
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    # Slow to import, and most tables never need it.
+    from wcwidth import wcswidth
+
+    return wcswidth(text)
 
 
 def as_csv(records: Records) -> bytes:

@@ -74,7 +74,7 @@ class Paths:
         self._root = _square_root(ratings.covariance, "the ratings").astype(np.float32)
         self._steps = list(zip(pairwise([*firsts, len(sides)]), lengths, strict=True))
 
-    def scores(self, paths: int, generator: np.random.Generator) -> Goals:
+    def scores(self, paths: int, generator: "np.random.Generator") -> Goals:
         """The goals, indexed `[side, fixture, path]`."""
         size = len(self._root)
         state = np.ones((size + 3, paths), np.float32)

@@ -15,7 +15,7 @@ _LAST_CHECK = 16
 
 
 def sample_scores(
-    rates: NDArray[np.float32], rho: float, generator: np.random.Generator
+    rates: NDArray[np.float32], rho: float, generator: "np.random.Generator"
 ) -> NDArray[np.uint8]:
     """One score for each pair of rates. The first axis of both holds home, then away.
 

@@ -109,7 +109,7 @@ class _Counter:
     def nothing(self) -> Counts:
         return np.zeros(self._shapes[0], np.intp), np.zeros(self._shapes[1], np.intp)
 
-    def count(self, paths: int, generator: np.random.Generator) -> Counts:
+    def count(self, paths: int, generator: "np.random.Generator") -> Counts:
         goals = self._sampler.scores(paths, generator)
         points, places = self._ordering.finish(goals, generator.random)
         scored, conceded = goals[self._side, self._next], goals[1 - self._side, self._next]

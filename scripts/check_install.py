@@ -1,0 +1,70 @@
+"""Install scoregrid as users do, into clean environments outside the checkout, and try it.
+
+    uv run python scripts/check_install.py PYTHON...
+
+Each PYTHON is a version or an interpreter. Both a wheel built here and the last commit, by its git
+URL, are installed.
+"""
+
+import json
+import subprocess
+import sys
+import tempfile
+import zipfile
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+MATCH = "league.csv", "--home", "Amber", "--away", "Blue"
+SITE_TOOLS = ("mkdocs", "markdown", "jupyter", "nbconvert", "ipykernel", "pytest", "penaltyblog")
+
+
+def run(*words: str | Path, folder: Path, succeeds: bool = True) -> str:
+    done = subprocess.run(words, cwd=folder, capture_output=True, text=True)
+    require((done.returncode == 0) == succeeds, f"{words}:\n{done.stdout}{done.stderr}")
+    return done.stdout if succeeds else done.stderr
+
+
+def require(holds: bool, complaint: str) -> None:
+    if not holds:
+        sys.exit(f"Install check failed: {complaint}")
+
+
+def check(python: str, source: str, folder: Path) -> None:
+    run("uv", "venv", "--python", python, folder=folder)
+    interpreter, scoregrid = (folder / ".venv" / "bin" / name for name in ("python", "scoregrid"))
+    install = "uv", "pip", "install", "--python", interpreter
+    run(*install, f"scoregrid @ {source}", folder=folder)
+    installed = run("uv", "pip", "freeze", "--python", interpreter, folder=folder).lower()
+    require(not any(tool in installed for tool in SITE_TOOLS), f"site tools came too:\n{installed}")
+
+    example = run(interpreter, ROOT / "examples" / "worked_match.py", folder=folder)
+    require("44.96%" in example, "the worked match has changed")
+    run(scoregrid, "invent", "-o", "league.csv", folder=folder)
+    (forecast,) = json.loads(run(scoregrid, "forecast", *MATCH, "--format", "json", folder=folder))
+    table = run(scoregrid, "simulate", "league.csv", "--plot", "places.png", folder=folder)
+    require("Title" in table, "simulate shows no title chances")
+    explain = scoregrid, "explain", *MATCH, "-o", "match.html"
+    require("extra" in run(*explain, folder=folder, succeeds=False), "explain names no extra")
+    run(*install, f"scoregrid[explain] @ {source}", folder=folder)
+    run(*explain, folder=folder)
+    page = (folder / "match.html").read_text("utf-8")
+    require(f"{forecast['draw']:.2%}" in page, "the page does not show the forecast")
+    print(
+        run(interpreter, "--version", folder=folder).strip(), "from", source.split(":")[0], "works"
+    )
+
+
+def main(pythons: list[str]) -> None:
+    require(bool(pythons), "name at least one Python")
+    with tempfile.TemporaryDirectory() as scratch:
+        run("uv", "build", "--out-dir", scratch, folder=ROOT)
+        (wheel,) = Path(scratch).glob("*.whl")
+        with zipfile.ZipFile(wheel) as archive:
+            require("scoregrid/py.typed" in archive.namelist(), "the wheel lacks py.typed")
+        for python in pythons:
+            for source in (wheel.as_uri(), f"git+{ROOT.as_uri()}"):
+                check(python, source, Path(tempfile.mkdtemp(dir=scratch)))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -1,0 +1,88 @@
+"""The samples that a site build does not run: the README's, the authors' guide's and docstrings'."""
+
+import doctest
+import json
+import re
+import shlex
+from pathlib import Path
+
+import draw_readme_picture
+import pytest
+from click.testing import CliRunner
+
+from livepages.standalone import render_page
+from livepages.theme import Theme
+from scoregrid.base import limits
+from scoregrid.cli import main
+from scoregrid.grid import forecast
+from scoregrid.plots import theme
+
+ROOT = Path(__file__).parents[2]
+README = (ROOT / "README.md").read_text("utf-8")
+PROSE = " ".join(README.split())
+
+
+def test_the_readme_commands_and_python_give_what_it_shows(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    samples = re.findall(r"^\$ scoregrid (.*)\n((?:[^$`].*\n)*)", README, re.MULTILINE)
+    assert len(samples) == README.count("$ scoregrid") > 0
+    for words, shown in samples:
+        result = CliRunner().invoke(main, shlex.split(words))
+        assert result.exit_code == 0, result.output
+        assert not shown or result.stdout == shown
+    failed, tried = doctest.testfile(
+        str(ROOT / "README.md"), module_relative=False, encoding="utf-8"
+    )
+    assert (failed, tried > 0) == (0, True)
+
+
+def test_the_readme_links_and_scripts_exist():
+    paths = re.findall(r"\b(?:docs|src|scripts|examples|tests)/[\w./-]*\w", README)
+    assert len(paths) > 20
+    assert [path for path in paths if not (ROOT / path).exists()] == []
+
+
+def test_the_readme_figures_are_the_recorded_ones():
+    evidence = json.loads((ROOT / "docs" / "evidence.json").read_text())
+    five = evidence["scoregrid"]["accuracy"]["top_flights"]
+    jobs = json.loads((ROOT / "docs" / "reference" / "performance.json").read_text())["jobs"]
+    ratio = {(job["job"], job["size"]): job["times_faster"] for job in jobs}
+    for phrase in (
+        f"Over {five['matches']:,} matches",
+        f"{five['goals']['rps']:.4f} from goals alone and {five['all_evidence']['rps']:.4f} with",
+        f"penaltyblog scores {evidence['peer']['accuracy']['top_flights']['rps']:.4f}",
+        f"closing market {five['market']['rps']:.4f}",
+        f"batch {ratio['Forecasts in a batch', '10,000 fixtures']:.0f} times",
+        f"season {ratio['Fit', '380 matches']:.0f} times",
+        f"ten seasons {ratio['Backtest', '10 seasons']:.0f} times",
+        f"{limits.MAX_CLUBS:,} clubs and {limits.MAX_MATCHES:,} matches",
+    ):
+        assert phrase in PROSE
+
+
+def test_the_readme_picture_is_current(tmp_path):
+    draw_readme_picture.draw(tmp_path / "fresh.svg")
+    # Matplotlib names each label in a comment, which outlasts changes in how it draws.
+    fresh, kept = (
+        re.findall(r"<!-- (.*) -->", path.read_text("utf-8"))
+        for path in (tmp_path / "fresh.svg", draw_readme_picture.PICTURE)
+    )
+    assert fresh == kept != [], "run scripts/draw_readme_picture.py"
+
+
+def test_the_samples_in_the_authors_guide_make_a_page(tmp_path):
+    guide = (ROOT / "docs" / "authoring.md").read_text("utf-8")
+    samples = [text for _, text in re.findall(r"^(`{3,})markdown\n(.*?)^\1$", guide, re.S | re.M)]
+    (tmp_path / "page.md").write_text("\n".join(["# Samples", *samples]), "utf-8")
+    page = render_page(tmp_path / "page.md", {}, theme=Theme(theme.COLOURS, theme.CHART_STYLE))
+    assert "22.3%" in page and "A heatmap of scores" in page and "Still Amber" in page
+
+
+@pytest.mark.parametrize("page", sorted((ROOT / "docs").rglob("*.md")), ids=lambda path: path.name)
+def test_no_page_shows_code_that_it_does_not_run(page):
+    outside_samples = re.sub(r"^````.*?^````$", "", page.read_text("utf-8"), flags=re.S | re.M)
+    assert not re.findall(r"^ *```(?:python|console|toml|sh|bash)$", outside_samples, re.M)
+
+
+def test_the_docstring_example_holds():
+    assert doctest.testmod(forecast) == (0, 2)
