@@ -16,7 +16,7 @@ def belief_of(mean, covariance):
 @pytest.mark.parametrize("goals", [0, 1, 2, 5])
 def test_one_update_is_close_to_exact_bayes(goals):
     belief = belief_of([0.3, 0.0], np.diag([0.04, 0.04]))
-    learn_counts(belief, np.eye(3)[1:], np.array([goals, 1.0]))
+    learn_counts(belief, np.array([[1, 2]]), np.eye(2)[None], np.array([goals, 1.0]))
     x = np.linspace(-2, 3, 5001)
     weights = stats.norm.pdf(x, 0.3, 0.2) * stats.poisson.pmf(goals, np.exp(x))
     mean = np.average(x, weights=weights)
@@ -26,10 +26,14 @@ def test_one_update_is_close_to_exact_bayes(goals):
 
 def test_measurements_equal_the_information_form():
     generator = np.random.default_rng(0)
-    root, design = generator.normal(size=(5, 5)), generator.normal(size=(3, 5))
-    mean, values, noise = generator.normal(size=5), generator.normal(size=3), np.array([0.1, 1, 2])
+    root, design = generator.normal(size=(5, 5)), generator.normal(size=(4, 5))
+    mean, values, noise = (
+        generator.normal(size=5),
+        generator.normal(size=4),
+        np.array([0.1, 1, 2, 3]),
+    )
     belief = belief_of(mean, root @ root.T)
-    learn_values(belief, np.pad(design, ((0, 0), (1, 0))), values, noise)
+    learn_values(belief, np.tile(np.arange(1, 6), (2, 1)), design.reshape(2, 2, 5), values, noise)
     prior = np.linalg.inv(root @ root.T)
     covariance = np.linalg.inv(prior + design.T / noise @ design)
     np.testing.assert_allclose(belief[1:, 1:], covariance, atol=1e-9)

@@ -20,6 +20,8 @@ from scoregrid.rates import LogRates
 MASS_TOLERANCE = 1e-4
 """A grid grows until no more than this much probability falls outside it."""
 _GRID_SIZES = (USUAL_MAX_GOALS, 15, 20, 30, 50, 100, 200, 400, MAX_GRID_GOALS)
+# Larger grids can overflow, which only the route for batches is ready for.
+_LARGEST_SAFE_SIZE = 30
 # Keeps a block's tables in the processor's cache, and memory flat.
 _TERMS_PER_BLOCK = 60_000
 
@@ -87,11 +89,13 @@ def live_uncertain_probabilities(
     nodes, sizes = _checked_sizes(nodes, max_goals)
     if type(rates.home) is float and isinstance(rho, float):
         coefficients = np.array((rates.home, rates.away, *spreads(rates), 1.0))
-        (home_win, draw, away_win), outside = mixture(nodes, sizes[0], False).outcomes(
-            coefficients, rho
-        )
-        if outside <= MASS_TOLERANCE:
-            return Forecast(float(home_win), float(draw), float(away_win), rates, rho)
+        for size in sizes:
+            if size > _LARGEST_SAFE_SIZE:
+                break
+            outcomes, outside = mixture(nodes, size, False).outcomes(coefficients, rho)
+            if outside <= MASS_TOLERANCE:
+                home_win, draw, away_win = outcomes
+                return Forecast(float(home_win), float(draw), float(away_win), rates, rho)
     shape = common_shape(rates=rates.home, rho=rho)
     chances = np.empty((3, math.prod(shape)))
     for rows, sums, _ in _blocks(Mixture.outcomes, rates, rho, nodes, sizes):

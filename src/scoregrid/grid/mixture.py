@@ -29,33 +29,30 @@ class Mixture:
 
     def outcomes(self, coefficients: Floats, rho: Values) -> tuple[tuple[Values, ...], Values]:
         """The chances of a home win, a draw and an away win, and the mass outside the grid."""
-        home, away, shift, outside = self._sides(coefficients, rho)
-        series = self._series
-        draw = series.inner(home, away) + 2 * shift
-        home_win = series.inner(home[1:], series.accumulated(away)[:-1]) - shift
+        home, away, held_back, outside = self._sides(coefficients, rho)
+        home_win, draw, one_one = self._series.regions(home, away)
+        shift = held_back - rho * one_one
+        home_win, draw = home_win - shift, draw + 2 * shift
         # A chance of next to nothing can round to just below zero.
         return (abs(home_win), abs(draw), abs(1 - home_win - draw)), outside
 
     def cells(self, coefficients: Floats, rho: Values) -> tuple[Floats, Values]:
         """The grid, indexed `[home_goals, away_goals, ...]`, and the mass outside it."""
-        home, away, shift, outside = self._sides(coefficients, rho)
+        home, away, held_back, outside = self._sides(coefficients, rho)
         cells = np.einsum("hi...,ai...->ha...", home, away)
-        cells[:2, :2] += np.multiply.outer(SHIFT_SIGNS, shift)
+        cells[:2, :2] += np.multiply.outer(SHIFT_SIGNS, held_back - rho * cells[1, 1])
         return np.abs(cells), outside
 
     def _sides(self, coefficients: Floats, rho: Values) -> tuple[Any, Any, Values, Values]:
-        """Each side's terms, the amount that the correction moves, and the mass left out."""
-        home, away, weights, totals, away_rate = self._series.sums(coefficients)
-        home_rate = home[1]
-        both_rates = away_rate + home_rate
+        """Each side's terms, what holding ρ does to the amount moved, and the mass left out."""
+        home, away, weights, totals, home_rate, away_rate = self._series.sums(coefficients)
+        both_rates, held_back = away_rate + home_rate, 0.0
         if _may_need_holding(both_rates, rho):
-            one_one = weights * home_rate * away_rate
-            shift = -(valid_rho(home_rate, away_rate, rho) * one_one).sum(axis=(0, 1))
-        else:
-            shift = -rho * self._series.inner(away[1], home_rate)
+            excess = rho - valid_rho(home_rate, away_rate, rho)
+            held_back = (excess * weights * home_rate * away_rate).sum(axis=(0, 1))
         kept = np.exp(np.negative(both_rates, both_rates), both_rates)
         kept *= totals
-        return home, away, shift, 1 - self._weights.dot(kept.reshape(self._by_pair))
+        return home, away, held_back, 1 - self._weights.dot(kept.reshape(self._by_pair))
 
 
 def _may_need_holding(both_rates: Floats, rho: Values) -> bool:

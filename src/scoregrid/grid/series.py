@@ -7,7 +7,9 @@ One fixture wants few NumPy calls, and many want little arithmetic. A fixture is
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from itertools import pairwise
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -37,21 +39,17 @@ class Series(ABC):
         self._logs[0, :, 2] = self._logs[1, :, 3] = self._logs[2, :, 4] = points
 
     @abstractmethod
-    def sums(self, coefficients: Floats) -> tuple[Any, Any, Any, Any, Any]:
+    def sums(self, coefficients: Floats) -> tuple[Any, Any, Any, Any, Any, Any]:
         """Everything that a grid needs.
 
         Returns:
             The home terms; the away terms, summed over away nodes with each pair's weight over
-            its total; those quotients; each pair's total of all terms; and the away rates.
+            its total; those quotients; each pair's total of all terms; and the two rates.
         """
 
     @abstractmethod
-    def inner(self, first: Any, second: Any) -> Values:
-        """For each fixture, the sum of the products of two tables."""
-
-    @abstractmethod
-    def accumulated(self, terms: Any) -> Any:
-        """Running sums over goals. `terms` may be overwritten."""
+    def regions(self, home: Any, away: Any) -> Sequence[Values]:
+        """The uncorrected chances of a home win, of a draw and of 1-1. May overwrite `away`."""
 
 
 class OneFixture(Series):
@@ -59,23 +57,29 @@ class OneFixture(Series):
 
     def __init__(self, nodes: int, max_goals: int) -> None:
         super().__init__(nodes, max_goals)
-        exponents = self._logs[:, None] * np.arange(max_goals + 1)[:, None, None]
-        exponents[:2, ..., 5] = -self._log_factorials[:, None]
-        self._shape, self._exponents = exponents.shape[:-1], exponents.reshape(-1, 6)
-        self._ones, self._triangle = np.ones((nodes, max_goals + 1)), np.tri(max_goals + 1)
+        size = max_goals + 1
+        terms = self._logs[:, None] * np.arange(size)[:, None, None]
+        terms[:2, ..., 5] = -self._log_factorials[:, None]
+        home, shared, own = self._logs
+        rates = np.stack(np.broadcast_arrays(home, own[:, None] + shared))
+        self._exponents = np.concatenate([terms.reshape(-1, 6), rates.reshape(-1, 6)])
+        edges = np.cumsum([0, size, size, size, nodes, nodes]).tolist()
+        self._parts = itemgetter(*(slice(*pair) for pair in pairwise(edges)))
+        self._shape = edges[-1], nodes
+        self._ones = np.ones((nodes, size))
+        one_one = np.outer(*np.eye(size)[[1, 1]])
+        self._regions = np.array([np.tri(size, k=-1), np.eye(size), one_one]).reshape(3, -1)
 
-    def sums(self, coefficients: Floats) -> tuple[Any, Any, Any, Any, Any]:
-        terms = np.exp(self._exponents.dot(coefficients)).reshape(self._shape)
-        home, shared, own = terms[0], terms[1], terms[2]
+    def sums(self, coefficients: Floats) -> tuple[Any, Any, Any, Any, Any, Any]:
+        tables = np.exp(self._exponents.dot(coefficients)).reshape(self._shape)
+        home, shared, own, home_rate, away_rate = self._parts(tables)
         totals = own.T.dot(shared) * self._ones.dot(home)
         weights = self._weights / totals
-        return home, own.dot(weights) * shared, weights, totals, own[1:2].T.dot(shared[1:2])
+        return home, own.dot(weights) * shared, weights, totals, home_rate, away_rate
 
-    def inner(self, first: Any, second: Any) -> Values:
-        return float(first.ravel().dot(second.ravel()))
-
-    def accumulated(self, terms: Any) -> Any:
-        return self._triangle.dot(terms)
+    def regions(self, home: Any, away: Any) -> Sequence[Values]:
+        sums: list[float] = self._regions.dot(home.dot(away.T).ravel()).tolist()
+        return sums
 
 
 class ManyFixtures(Series):
@@ -85,7 +89,7 @@ class ManyFixtures(Series):
         super().__init__(nodes, max_goals)
         self._scales = np.exp(-self._log_factorials)
 
-    def sums(self, coefficients: Floats) -> tuple[Any, Any, Any, Any, Any]:
+    def sums(self, coefficients: Floats) -> tuple[Any, Any, Any, Any, Any, Any]:
         home_rate, shared, own = np.exp(self._logs @ coefficients)
         size, nodes = len(self._scales), len(own)
         # One allocation: several large ones would be handed back to the system after each block.
@@ -111,16 +115,13 @@ class ManyFixtures(Series):
             if goals:
                 power = np.multiply(power, away_rate, term)
             (ones * self._scales[goals]).dot(power.reshape(nodes, -1), row)
-        return home, away, weights, totals, away_rate
+        return home, away, weights, totals, home_rate, away_rate
 
-    def inner(self, first: Any, second: Any) -> Values:
-        flat = (table.reshape(-1, table.shape[-1]) for table in (first, second))
-        return np.einsum("an,an->n", *flat)
-
-    def accumulated(self, terms: Any) -> Any:
-        for earlier, later in pairwise(terms):
-            later += earlier
-        return terms
+    def regions(self, home: Any, away: Any) -> Sequence[Values]:
+        draw, one_one = np.einsum("kin,kin->n", home, away), np.einsum("in,in->n", home[1], away[1])
+        for fewer, more in pairwise(away[:-1]):
+            more += fewer
+        return np.einsum("kin,kin->n", home[1:], away[:-1]), draw, one_one
 
 
 def _aligned(shape: tuple[int, ...], kind: Any) -> Any:

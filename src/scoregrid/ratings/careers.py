@@ -128,8 +128,8 @@ class Careers:
         """Weights that give the division's mean strength and openness, and the newcomers' gap."""
         weights, block = np.zeros((3, size)), self._layout.division(campaign.division)
         if previous := self._previous(*campaign):
-            at = self._layout.club[list(self._members[previous])]
-            weights[_MEAN_STRENGTH, at] = weights[_MEAN_OPENNESS, at + _OPENNESS] = 1 / len(at)
+            at = self._layout.club.take(self._members[previous])
+            weights[_MEAN_STRENGTH][at] = weights[_MEAN_OPENNESS, _OPENNESS:][at] = 1 / len(at)
         else:
             weights[[_MEAN_STRENGTH, _MEAN_OPENNESS], [block + LEVEL, block + OPENNESS_LEVEL]] = 1
         weights[_GAP, block + _GAPS.get(arrival, FROM_UNKNOWN)] = 1

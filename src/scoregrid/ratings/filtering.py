@@ -1,8 +1,8 @@
 """One pass through the results: forecast each date, then learn from it."""
 
-from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from itertools import pairwise
 from typing import TypeAlias
 
 import numpy as np
@@ -13,13 +13,12 @@ from scoregrid.matches import NO_SEASON, Matches
 from scoregrid.ratings.belief import Ratings, years_of_drift
 from scoregrid.ratings.careers import Campaign, Careers
 from scoregrid.ratings.evidence import Conditions, Evidence
-from scoregrid.ratings.layout import ONE, Layout
+from scoregrid.ratings.layout import Layout
 from scoregrid.ratings.settings import Settings
 from scoregrid.ratings.update import learn_counts, learn_values
 
-# Design matrices are built for this many dates at a time, which keeps memory flat.
-_DATES_PER_BLOCK = 128
-_MATCHES_PER_BLOCK = 1024
+# The state grows to hold new clubs this many dates ahead.
+_DATES_PER_BLOCK = 64
 _GAP_AND_MEAN = np.array([[0.5, -0.5], [0.5, 0.5]])
 
 BeforeDate: TypeAlias = Callable[["RatingFilter", slice], None]
@@ -64,34 +63,33 @@ class RatingFilter:
         gaps = np.diff(days, prepend=days[:1])
         bounds = [0, *np.flatnonzero(gaps).tolist(), len(days)]
         years = years_of_drift(gaps[bounds[:-1]])
-        starts = self._campaign_starts(np.cumsum(gaps > 0))
-        predictions = []
-        for first, last in _blocks(bounds):
-            offset, rows = bounds[first], slice(bounds[first], bounds[last])
-            sides = self._results.sides[rows]
-            size = max(len(self._belief), int(self._layout.club[sides].max()) + self._layout.width)
+        starts = self._campaign_starts(np.searchsorted(days, days))
+        unknowns, weights = self._layout.design(self._results.sides, conditions)
+        extras = [self._learner(source, conditions) for source in range(len(self._layout.extras))]
+        counts, predictions = goals.ravel(), []
+        for first in range(0, len(years), _DATES_PER_BLOCK):
+            block = bounds[first : first + _DATES_PER_BLOCK + 1]
+            newest = int(self._layout.club[self._results.sides[block[0] : block[-1]]].max())
+            size = max(len(self._belief), newest + self._layout.width)
             self._belief = belief = _grown(self._belief, size)
             variances = belief.ravel()[:: size + 1]
-            known = Conditions(conditions.home_share[rows], conditions.shifts[rows])
-            design = self._layout.design(sides, known, size).reshape(-1, size)
-            counts = goals[rows].ravel()
-            extras = [self._learner(n, rows, known, size) for n in range(len(self._layout.extras))]
-            drifts = years[first:last, None] * self._yearly_variance[:size]
-            for date, drift in enumerate(drifts, start=first):
-                start, stop = bounds[date] - offset, bounds[date + 1] - offset
+            drifts = years[first : first + _DATES_PER_BLOCK, None] * self._yearly_variance[:size]
+            for (start, stop), drift in zip(pairwise(block), drifts, strict=True):
+                today = slice(start, stop)
                 if before_date:
-                    self.last_day = int(days[max(start + offset - 1, 0)])
-                    before_date(self, slice(start + offset, stop + offset))
-                if date in starts:
-                    self._careers.begin(belief, starts[date])
+                    self.last_day = int(days[max(start - 1, 0)])
+                    before_date(self, today)
+                if start in starts:
+                    self._careers.begin(belief, starts[start])
                 variances += drift
-                today = slice(2 * start, 2 * stop)
-                predictions.append(learn_counts(belief, design[today], counts[today]))
+                scored = counts[2 * start : 2 * stop]
+                predictions.append(learn_counts(belief, unknowns[today], weights[today], scored))
                 for learn in extras:
                     learn(belief, start, stop)
-            progress("Learning", rows.stop, len(days))
+            progress("Learning", block[-1], len(days))
         self.last_day = int(days[-1])
-        means, spreads, covariances = map(np.concatenate, zip(*predictions, strict=True))
+        expected, spreads, covariances = map(np.concatenate, zip(*predictions, strict=True))
+        means = np.log(expected) - spreads / 2
         return np.array([means[::2], means[1::2], spreads[::2], spreads[1::2], covariances])
 
     def ratings(self, starts: Mapping[int, Campaign], current: Ints) -> Ratings:
@@ -101,7 +99,7 @@ class RatingFilter:
         return Ratings(self._clubs, *self._layout.centred(belief, current))
 
     def _campaign_starts(self, date_of_row: Ints) -> dict[int, dict[int, Campaign]]:
-        """For each date, the clubs that play their first match of a season on it."""
+        """By a date's first row, the clubs that play their first match of a season on it."""
         results = self._results
         keys = results.season[:, None] * len(self._clubs) + results.sides
         rows, side = np.divmod(np.unique(keys, return_index=True)[1], 2)
@@ -111,33 +109,27 @@ class RatingFilter:
             starts[date][club] = Campaign(season, division)
         return starts
 
-    def _learner(
-        self, source: int, rows: slice, conditions: Conditions, size: int
-    ) -> Callable[[Floats, int, int], None]:
-        """A function that learns one source's evidence for a range of a block's matches."""
+    def _learner(self, source: int, conditions: Conditions) -> Callable[[Floats, int, int], None]:
+        """A function that learns one source's evidence for a range of the results."""
         evidence = self._layout.extras[source]
-        present = ~np.isnan(evidence.values[rows]).any(axis=1)
-        values = evidence.values[rows][present]
-        design = self._layout.design(self._results.sides[rows], conditions, size, source)[present]
-        position = (2 * np.concatenate([[0], present.cumsum()])).tolist()
-        noise = None
+        present = ~np.isnan(evidence.values).any(axis=1)
+        position = [0, *present.cumsum().tolist()]
+        design = self._layout.design(self._results.sides, conditions, source)
+        unknowns, weights, values = (part[present] for part in (*design, evidence.values))
         if evidence.noise is not None:
-            design, values = _GAP_AND_MEAN @ design, values @ _GAP_AND_MEAN.T
-            noise = evidence.noise[rows][present].ravel()
+            weights = _GAP_AND_MEAN @ weights
+            seen = [values @ _GAP_AND_MEAN.T, evidence.noise[present]]
         elif evidence.weight is not None:
-            weight = evidence.weight[rows][present, None]
-            design[..., ONE] += np.log(weight)
-            values = values * weight
-        design, values = design.reshape(-1, size), values.ravel()
+            weights[..., 0] += np.log(evidence.weight[present, None])
+            seen = [values * evidence.weight[present, None]]
+        update: Callable[..., object] = learn_counts if evidence.noise is None else learn_values
 
         def learn(belief: Floats, start: int, stop: int) -> None:
-            today = slice(position[start], position[stop])
-            if today.start == today.stop:
-                return
-            if noise is None:
-                learn_counts(belief, design[today], values[today])
-            else:
-                learn_values(belief, design[today], values[today], noise[today])
+            if position[start] < position[stop]:
+                rows = slice(position[start], position[stop])
+                update(
+                    belief, unknowns[rows], weights[rows], *(part[rows].ravel() for part in seen)
+                )
 
         return learn
 
@@ -145,16 +137,6 @@ class RatingFilter:
 def is_seasonless(matches: Matches) -> bool:
     """Whether no match belongs to a season, as with internationals."""
     return bool((matches.season == NO_SEASON).all())
-
-
-def _blocks(bounds: list[int]) -> Iterator[tuple[int, int]]:
-    """Runs of dates, each short enough for its design matrix to be small."""
-    first, dates = 0, len(bounds) - 1
-    while first < dates:
-        furthest = min(first + _DATES_PER_BLOCK, dates)
-        last = bisect_left(bounds, bounds[first] + _MATCHES_PER_BLOCK, first, furthest)
-        yield first, last
-        first = last
 
 
 def _grown(belief: Floats, size: int) -> Floats:

@@ -91,26 +91,25 @@ class Layout:
         return drift**2
 
     def design(
-        self, sides: Ints, conditions: Conditions, size: int, source: int | None = None
-    ) -> Floats:
-        """The weights that turn the state into log rates, indexed `[match, side, unknown]`.
+        self, sides: Ints, conditions: Conditions, source: int | None = None
+    ) -> tuple[Ints, Floats]:
+        """The unknowns in each match's log rates, and their weights for each side.
 
-        They are for goals, or for the extra evidence numbered `source`.
+        They are for goals, or for the extra evidence numbered `source`. The first is `ONE`.
         """
-        slope = 1.0 if source is None else self.extras[source].slope
-        design = np.zeros((len(sides), 2, size))
-        advantage = conditions.home_share[:, None] * _SIGNS[:, 0]
-        design[..., ONE] = conditions.shifts
-        design[..., INTERCEPT] = 1
-        design[..., HOME_ADVANTAGE] = slope * advantage
-        matches = np.arange(len(sides))[:, None]
-        columns = self.club[sides].repeat(2, axis=1) + np.array([0, 1, 0, 1])
-        design[matches, :, columns] = (_SIGNS[:, 1:] * [slope, 1, slope, 1]).T
-        if source is not None:
-            design[..., _FIRST_SOURCE + 2 * source] = 1
-            design[..., _FIRST_SOURCE + 2 * source + 1] = advantage
-            design[matches, :, columns + 2 + 2 * source] = _SIGNS[:, 1:].T
-        return design
+        unknowns = np.empty((len(sides), 7), np.intp)
+        unknowns[:, :3] = ONE, INTERCEPT, HOME_ADVANTAGE
+        unknowns[:, 3:] = self.club[sides].repeat(2, axis=1) + np.array([0, 1, 0, 1])
+        weights = np.empty((len(sides), 2, 7))
+        weights[..., 0], weights[..., 1], weights[..., 2:] = conditions.shifts, 1, _SIGNS
+        weights[..., 2] *= conditions.home_share[:, None]
+        if source is None:
+            return unknowns, weights
+        # A source's level, home offset and styles mirror the intercept, home advantage and ratings.
+        mirror = unknowns[:, 1:] + 2 * source + np.repeat([_FIRST_SOURCE - INTERCEPT, 2], [2, 4])
+        slope = self.extras[source].slope
+        scaled = weights * [1, 1, slope, slope, 1, slope, 1]
+        return np.hstack([unknowns, mirror]), np.dstack([scaled, weights[..., 1:]])
 
     def centred(self, belief: Floats, current: Ints) -> tuple[Floats, Floats]:
         """The mean and covariance of `Ratings`, centred on the `current` clubs."""

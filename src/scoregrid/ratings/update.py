@@ -3,13 +3,18 @@
 A belief is one square matrix: the covariance, with the mean in column `MEAN`. One product then
 gives both the expected log rates and their covariance with everything, and one subtraction updates
 both mean and covariance. Row `MEAN` is never read.
+
+A match's two log rates are sums of a few unknowns. `unknowns[match]` holds their indices, and
+`weights[match, side]` what each counts for.
 """
 
 import numpy as np
 
-from scoregrid.base.arrays import Floats, Values
+from scoregrid.base.arrays import Floats, Ints, Values
 
 MEAN = 0
+# An array: converting a float on every date would cost as much as the product.
+_HALF = np.array(0.5)
 
 
 def updated_rate(expected: Values, variance: Values, goals: Values) -> Values:
@@ -18,42 +23,64 @@ def updated_rate(expected: Values, variance: Values, goals: Values) -> Values:
     This is exact for a gamma belief with the same mean and spread. Unlike a linearised step, it
     cannot overshoot the score that was seen.
     """
-    certainty = np.reciprocal(variance)
-    return (certainty + goals) / (certainty + expected) * expected
+    return expected / _old_over_new(expected, 1 / variance, goals)
 
 
-def learn_counts(belief: Floats, design: Floats, counts: Floats) -> tuple[Floats, Floats, Floats]:
-    """Learn in place from Poisson counts whose log rates are `design` times the state.
+def _old_over_new(expected: Values, certainty: Values, goals: Values) -> Values:
+    return (certainty + expected) / (certainty + goals)
+
+
+def learn_counts(
+    belief: Floats, unknowns: Ints, weights: Floats, counts: Floats
+) -> tuple[Floats, Floats, Floats]:
+    """Learn in place from each match's two Poisson counts, given in one flat array.
 
     Returns:
-        What was believed beforehand: the means and variances of the log rates, and the covariance
-        of each successive pair of them.
+        What was believed beforehand: the expected counts, the variances of their log rates, and
+        the covariance of each match's two.
     """
     size = len(counts)
-    cross = design.dot(belief)
-    joint = cross.dot(design.T)
+    cross, joint = _covariances(belief, unknowns, weights)
     flat = joint.ravel()
     diagonal, residual = flat[:: size + 1], cross[:, MEAN]
-    mean, variance = residual.copy(), diagonal.copy()
+    variance = diagonal.copy()
 
-    expected = np.exp(mean + 0.5 * variance)
-    updated = updated_rate(expected, variance, counts)
+    expected, certainty = np.exp(residual + _HALF * variance), np.reciprocal(variance)
+    ratio = _old_over_new(expected, certainty, counts)
     # The Gaussian observation that, taken alone, would move each log rate just that far.
-    diagonal += np.reciprocal(updated)
-    np.multiply(np.log(expected / updated), diagonal / variance, residual)
+    diagonal += ratio / expected
+    np.multiply(np.log(ratio), diagonal * certainty, residual)
     _condition(belief, cross, joint)
-    return mean, variance, flat[1 :: 2 * size + 2].copy()
+    return expected, variance, flat[1 :: 2 * size + 2].copy()
 
 
-def learn_values(belief: Floats, design: Floats, values: Floats, noise: Floats) -> None:
-    """Learn in place from measurements of `design` times the state, with variances `noise`."""
-    cross = design.dot(belief)
-    joint = cross.dot(design.T) + np.diag(noise)
+def learn_values(
+    belief: Floats, unknowns: Ints, weights: Floats, values: Floats, noise: Floats
+) -> None:
+    """Learn in place from each match's two measurements, whose variances are `noise`."""
+    cross, joint = _covariances(belief, unknowns, weights)
+    joint += np.diag(noise)
     cross[:, MEAN] -= values
     _condition(belief, cross, joint)
 
 
+def _covariances(belief: Floats, unknowns: Ints, weights: Floats) -> tuple[Floats, Floats]:
+    """Of what is observed with the whole state, and with itself."""
+    size = 2 * len(unknowns)
+    cross = (weights @ belief.take(unknowns, axis=0)).reshape(size, -1)
+    # Rounding leaves the belief slightly asymmetric. With the second product transposed like this
+    # the error dies away; the other way round, it would grow with every update.
+    return cross, (weights @ cross.take(unknowns, axis=1).transpose(1, 2, 0)).reshape(size, size)
+
+
 def _condition(belief: Floats, cross: Floats, joint: Floats) -> None:
-    # Rounding leaves `joint` slightly asymmetric. Transposed, that error dies away; as it stands,
-    # it would grow with every update.
-    belief -= cross.T.dot(np.linalg.inv(joint).T.dot(cross))
+    belief -= cross.T.dot(_inverse(joint).dot(cross))
+
+
+def _inverse(matrix: Floats) -> Floats:
+    if len(matrix) > 2:
+        return np.linalg.inv(matrix)
+    # A third of real dates have one match, and LAPACK's overhead would be most of their cost.
+    (a, b), (c, d) = matrix.tolist()
+    scale = 1 / (a * d - b * c)
+    return np.array(((d * scale, -b * scale), (-c * scale, a * scale)))
