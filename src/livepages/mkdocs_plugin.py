@@ -82,14 +82,15 @@ class LivePagesPlugin(BasePlugin[LivePagesConfig]):  # type: ignore[no-untyped-c
             files.remove(file)
         pages = _pages(files)
         chosen = _select(only, list(pages), config)
+        outcomes = site.build_all({page: _files_url(page, config) for page in chosen})
         errors = []
         for page, file in pages.items():
-            built = notice(page, "Left out of this build.")
-            try:
-                built = self._build(site, file, config) if page in chosen else built
-            except PageError as error:
-                errors.append(str(error))
-                built = notice(page, str(error))
+            built = outcomes.get(page) or notice(page, "Left out of this build.")
+            if isinstance(built, PageError):
+                errors.append(str(built))
+                built = notice(page, str(built))
+            elif site.execute and page in outcomes:
+                _report(site.ledger.drift(page, built.figures))
             self._hand_over(built, file, files, config)
         for page in [] if only else site.ledger.orphans(pages):
             _report(site.ledger.drift(page, {}))
@@ -127,15 +128,6 @@ class LivePagesPlugin(BasePlugin[LivePagesConfig]):  # type: ignore[no-untyped-c
             execute=self.config.execute,
             timeout=self.config.timeout,
         )
-
-    def _build(self, site: Site, file: File, config: MkDocsConfig) -> Built:
-        page = file.src_uri
-        # MkDocs does not yet know that a notebook will be a page.
-        url = File(f"{_stem(page)}.md", None, config.site_dir, config.use_directory_urls).url
-        built = site.build(page, get_relative_url(f"{_ASSETS}/{_stem(page)}/", url))
-        if site.execute:
-            _report(site.ledger.drift(page, built.figures))
-        return built
 
     def _hand_over(self, built: Built, file: File, files: Files, config: MkDocsConfig) -> None:
         page = file.src_uri
@@ -176,6 +168,12 @@ def _select(names: Sequence[str], pages: list[str], config: MkDocsConfig) -> lis
     if unknown := set(chosen) - set(pages):
         raise PluginError(f"no page is named {min(unknown)}; the pages are {', '.join(pages)}")
     return chosen or pages
+
+
+def _files_url(page: str, config: MkDocsConfig) -> str:
+    # MkDocs does not yet know that a notebook will be a page.
+    url = File(f"{_stem(page)}.md", None, config.site_dir, config.use_directory_urls).url
+    return get_relative_url(f"{_ASSETS}/{_stem(page)}/", url)
 
 
 def _report(drift: Sequence[str]) -> None:

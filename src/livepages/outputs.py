@@ -88,7 +88,9 @@ def html(fence: Fence, result: Any) -> Output:
 def console(fence: Fence, folder: Path) -> Output:
     """Run each `$ command` in a shell, and keep what a terminal would show."""
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
-    settings = {"COLUMNS": "80", "NO_COLOR": "1", "PYTHONUNBUFFERED": "1", "PYTHONUTF8": "1"}
+    # Progress reports depend on the machine's speed, and would disturb the ledger.
+    switches = "NO_COLOR", "NO_PROGRESS", "PYTHONUNBUFFERED", "PYTHONUTF8"
+    settings = {"COLUMNS": "80"} | dict.fromkeys(switches, "1")
     transcript, figures = [], dict[str, Record]()
     for match in re.finditer(r"(?:.*\\\n)*.+", fence.code):
         line, command = fence.line + fence.code.count("\n", 0, match.start()), match[0]

@@ -4,7 +4,8 @@ import contextlib
 import importlib.util
 import sys
 import sysconfig
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import msgspec
@@ -22,10 +23,14 @@ class _Cached(msgspec.Struct):
 
 
 class Runner:
-    """The cache and the worker. One runner lasts through all the rebuilds of a server."""
+    """The cache and the workers. One runner lasts through all the rebuilds of a server."""
 
     def __init__(self) -> None:
-        self._worker: Worker | None = None
+        self._workers: list[Worker] = []
+        self._busy: set[Worker] = set()
+        self._ran_in: dict[Path, Worker] = {}
+        self.turn = threading.Lock()
+        """Held by whichever thread is building a page, except while it waits for a worker."""
         self._sources: Sequence[Path] = ()
         self._library = ""
         self._loaded: dict[Path, _Cached] = {}
@@ -42,6 +47,9 @@ class Runner:
         library = storage.digest(files, installed, sys.version)
         if library != self._library:
             self.close()
+            # Python trusts bytecode whose source kept its size and the second of its last edit.
+            for source in (path for folder in sources for path in folder.rglob("*.py")):
+                Path(importlib.util.cache_from_source(str(source))).unlink(missing_ok=True)
         self._sources, self._library = sources, library
 
     def results(
@@ -57,25 +65,33 @@ class Runner:
         known = cached.results.answers if cached.version == version else {}
         missing = [live for live in questions if live.key not in known]
         if missing or cached.version != version:
-            fresh = self._started().run(Job(path, version, fences, missing, theme), timeout)
+            with self._worker_for(path) as worker:
+                fresh = worker.run(Job(path, version, fences, missing, theme), timeout)
             cached = _Cached(version, Results(fresh.outputs, known | fresh.answers))
             storage.write(cache, msgspec.json.encode(cached))
         self._loaded[cache] = cached
         return cached.results
 
     def close(self) -> None:
-        """Stop the worker. The next page that needs one starts another."""
-        if self._worker:
-            self._worker.stop()
-        self._worker = None
+        """Stop the workers. The next page that needs one starts another."""
+        while self._workers:
+            self._workers.pop().stop()
 
-    def _started(self) -> Worker:
-        if self._worker is None or not self._worker.alive:
-            # Python trusts bytecode whose source kept its size and the second of its last edit.
-            for source in (path for folder in self._sources for path in folder.rglob("*.py")):
-                Path(importlib.util.cache_from_source(str(source))).unlink(missing_ok=True)
-            self._worker = Worker(self._sources)
-        return self._worker
+    @contextlib.contextmanager
+    def _worker_for(self, path: Path) -> Iterator[Worker]:
+        """The worker that holds this page's session if it is free, or else any other."""
+        free = [worker for worker in self._workers if worker not in self._busy and worker.alive]
+        if not free:
+            free = [Worker(self._sources)]
+            self._workers += free
+        worker = self._ran_in[path] = max(free, key=lambda each: each is self._ran_in.get(path))
+        self._busy.add(worker)
+        self.turn.release()
+        try:
+            yield worker
+        finally:
+            self.turn.acquire()
+            self._busy.remove(worker)
 
 
 def _needed(fence: syntax.Fence, folder: Path) -> list[bytes]:

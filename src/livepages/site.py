@@ -1,8 +1,10 @@
 """A folder of live pages, with its cache and its ledger."""
 
 import html
+import os
 import re
 from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -14,6 +16,7 @@ from livepages.render import Rendering
 from livepages.runner import Runner
 from livepages.theme import Theme
 
+_MOST_WORKERS = 4
 _FRONT_MATTER = re.compile(r"(?:---[ \t]*\n.*?\n(?:---|\.\.\.)[ \t]*\n)?", re.DOTALL)
 
 
@@ -40,7 +43,7 @@ class Site:
     execute: bool
     timeout: float
 
-    def build(self, page: str, files_url: str = "") -> Built:
+    def _build(self, page: str, files_url: str) -> Built:
         """Run and render a page whose published files will be found under `files_url`."""
         notebook = None
         try:
@@ -53,9 +56,33 @@ class Site:
             named = PageError(error.line, error.reason, page)
             raise (notebook.locate(named) if notebook else named) from None
 
+    def build_all(self, files_urls: Mapping[str, str]) -> dict[str, Built | PageError]:
+        """Build pages side by side, given the URL under which each one's files will be found."""
+
+        def attempt(page: str) -> Built | PageError:
+            try:
+                with self.runner.turn:
+                    return self._build(page, files_urls[page])
+            except PageError as error:
+                return error
+
+        pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_WORKERS))
+        try:
+            return dict(zip(files_urls, pool.map(attempt, files_urls), strict=True))
+        except KeyboardInterrupt:
+            pool.shutdown(wait=False, cancel_futures=True)
+            self.runner.close()
+            raise
+        finally:
+            pool.shutdown()
+
     def accept(self, pages: Sequence[str], *, whole_site: bool) -> list[str]:
         """Record the figures of `pages` and say what changed. If one fails, record nothing."""
-        figures = {page: self.build(page).figures for page in pages}
+        figures = {}
+        for page, built in self.build_all(dict.fromkeys(pages, "")).items():
+            if isinstance(built, PageError):
+                raise built
+            figures[page] = built.figures
         figures |= {page: {} for page in self.ledger.orphans(pages) if whole_site}
         changes = []
         for page, current in figures.items():

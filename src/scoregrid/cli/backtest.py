@@ -15,7 +15,7 @@ _SCORES: Columns = {
     "rps": ("RPS", ".5f"),
     "log_loss": ("Log loss", ".4f"),
     "brier": ("Brier", ".4f"),
-    "rps_difference": ("Model's RPS minus", "+.5f"),
+    "rps_difference": ("Model minus", "+.5f"),
     "difference_low": ("95% from", "+.5f"),
     "difference_high": ("to", "+.5f"),
 }

@@ -1,5 +1,6 @@
 """What goes to standard error: refusals, warnings and progress."""
 
+import os
 import sys
 import time
 import warnings
@@ -63,9 +64,9 @@ class ProgressLine:
         percent = 100 * done // max(total, 1) // step * step
         fresh = percent and (work, percent) != self._shown
         # Work that finishes before it was ever shown is not worth a line.
-        if fresh and (percent < 100 or work == self._shown[0]) and self._is_slow():
+        if fresh and (percent < 100 or work == self._shown[0]) and self._is_wanted():
             self._shown = work, percent
             click.echo("\r" * live + f"{work}: {percent}%", err=True, nl=not live or percent == 100)
 
-    def _is_slow(self) -> bool:
-        return time.monotonic() - self._start > _QUIET_SECONDS
+    def _is_wanted(self) -> bool:
+        return time.monotonic() - self._start > _QUIET_SECONDS and not os.getenv("NO_PROGRESS")
