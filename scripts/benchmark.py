@@ -30,6 +30,7 @@ from typing import Any
 import numpy as np
 import peer
 from football_data import season_file
+from threadpoolctl import threadpool_info
 
 import scoregrid as sg
 from scoregrid.cli.output import as_csv, as_table
@@ -337,7 +338,8 @@ def main() -> None:
         about = {
             "date": dt.date.today().isoformat(),
             "machine": f"{os.cpu_count()} cores, {platform.machine()} {platform.system()}",
-            "software": f"Python {platform.python_version()}, NumPy {np.__version__}, {peer.NAME}",
+            "software": f"Python {platform.python_version()}, NumPy {np.__version__} "
+            f"({threadpool_info()[0].get('architecture', 'default')} BLAS kernel), {peer.NAME}",
             "data": "Premier League files from football-data.co.uk"
             if arguments.data
             else "invented",

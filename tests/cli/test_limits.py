@@ -58,6 +58,7 @@ def test_the_library_refuses(tmp_path, option):
 def test_a_million_forecasts_and_paths_fit_under_the_same_cap(tmp_path):
     script = (
         "import scoregrid as sg; model = sg.fit(sg.invent_league(6, rounds_left=5).matches)\n"
-        "print(model.forecast(['Amber'] * 10**6, 'Blue').draw.size, model.simulate(paths=10**6).paths)"
+        "print(model.forecast(['Amber'] * 10**6, 'Blue').draw.size)\n"
+        "print(model.simulate(paths=10**6).paths)"
     )
     assert capped("-c", script, folder=tmp_path).stdout.split() == ["1000000"] * 2

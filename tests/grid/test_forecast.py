@@ -170,7 +170,10 @@ def test_rho_is_held_where_a_cell_would_go_negative():
         (lambda: sg.score_grid(sg.LogRates(0, 0), 1), "rho must be between -1 and 1"),
         (lambda: sg.score_grid(sg.LogRates([0, 0], 0), [0, 0, 0]), "rho has shape"),
         (lambda: sg.score_grid(sg.LogRates(0, 0), nodes=42), "nodes must be .* 1 to 41"),
-        (lambda: sg.score_grid(sg.LogRates(0, 0), max_goals=1001), "max_goals must be .* 1 to 1,000"),
+        (
+            lambda: sg.score_grid(sg.LogRates(0, 0), max_goals=1001),
+            "max_goals must be .* 1 to 1,000",
+        ),
         (lambda: sg.score_grid(sg.LogRates(np.zeros(1000), 0), max_goals=400), "limit of"),
         (lambda: sg.live_uncertain_probabilities(sg.LogRates(4.0, 0.0, 4.0)), "do not fit"),
         (lambda: sg.poisson_probability(1.5, 1), "goals must be whole"),

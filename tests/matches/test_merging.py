@@ -7,10 +7,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scoregrid.base.errors import DataWarning
-from scoregrid.matches import StoredMatches, merge
+from scoregrid.matches import StoredMatches
 from scoregrid.matches.merging import merge_all
 
 pytestmark = pytest.mark.filterwarnings("error")
+
+
+def merge(*parts):
+    return merge_all(parts)
 
 
 def moved(row, days):

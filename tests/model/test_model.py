@@ -184,3 +184,32 @@ def test_routs_and_goalless_leagues_stay_finite(small_league):
         chances = forecasts(sg.fit(replace(small_league, goals=goals), learn_from=EVERYTHING))
         assert chances.min() >= 0
         np.testing.assert_allclose(chances.sum(axis=1), 1)
+
+
+def test_a_date_picks_the_venue_of_its_own_fixture(small_league):
+    rows = [row for row in small_league.records() if row["home_goals"] is not None]
+    rows += [
+        {"date": date, "home": "Amber", "away": "Blue", "season": 2022, "neutral": neutral}
+        for date, neutral in (("2022-11-05", False), ("2022-11-26", True))
+    ]
+    model = sg.fit(rows)
+    listed = model.forecast_fixtures().home_win
+    assert model.forecast("Amber", "Blue", date="2022-11-26").home_win == pytest.approx(listed[1])
+    assert model.forecast("Amber", "Blue", date=model.fixtures.date).home_win == pytest.approx(
+        listed
+    )
+
+
+@pytest.mark.filterwarnings("ignore::scoregrid.DataWarning")
+def test_zeros_for_a_missing_statistic_are_blanks(small_league):
+    keys = [key for key in small_league.records()[0] if "shots" in key or "xg" in key]
+    zeros, blanks = (
+        [
+            row | dict.fromkeys(keys * (at > 30), value)
+            for at, row in enumerate(small_league.records())
+        ]
+        for value in (0, None)
+    )
+    np.testing.assert_array_equal(
+        *(forecasts(sg.fit(r, learn_from="shots,xg")) for r in (zeros, blanks))
+    )

@@ -94,3 +94,18 @@ def test_any_edit_gives_numbers_or_a_clear_error(small_league, tmp_path, data):
         model = sg.load(path)
         assert model.forecast(*model.matches.clubs[:2]).outcomes.sum() == pytest.approx(1)
         assert np.isfinite(model.simulate(paths=20).expected_points).all()
+
+
+def test_aliases_outlive_the_rules_that_gave_them(small_league):
+    records = small_league.records()
+    model = sg.fit(records[:40], rules={"aliases": {"Amber AFC": ["Amber"]}})
+    assert len(model.update(records, rules={}).matches) == len(records)
+    renamed = model.update(records, rules={"aliases": {"Ambers": ["Amber AFC"]}}).matches
+    assert (len(renamed), renamed.clubs[:2]) == (len(records), ("Ambers", "Blue"))
+
+
+def test_a_later_file_can_cancel_a_result(small_league):
+    voided = small_league.records()[0] | {"home_goals": None, "away_goals": None, "cancelled": True}
+    with pytest.warns(sg.DataWarning, match="corrects 1 earlier result"):
+        updated = sg.fit(small_league).update([voided])
+    assert updated.matches.played.sum() == small_league.played.sum() - 1

@@ -7,7 +7,8 @@ import pytest
 from season.leagues import CLUBS, matches_of, quiet_season, round_robin, unplayed
 
 from scoregrid import DataWarning, InputError
-from scoregrid.matches import NO_SEASON, merge
+from scoregrid.matches import NO_SEASON
+from scoregrid.reading import read_matches
 from scoregrid.rules.schema import Deduction, TableRules, Zone
 from scoregrid.season import LeagueSeason, current_season
 
@@ -132,7 +133,7 @@ def test_clubs_that_cannot_be_the_whole_league_are_refused():
 
 def test_divisions_and_their_zones():
     lower = round_robin(clubs=[f"{club} B" for club in CLUBS])
-    matches = merge(matches_of(ROWS, division="SP1"), matches_of(lower, division="SP2"))
+    matches = read_matches(matches_of(ROWS, division="SP1"), matches_of(lower, division="SP2"))
     for division in None, "E0":
         with pytest.raises(InputError, match="--division one of 'SP1', 'SP2'"):
             current_season(matches, division=division)

@@ -1,4 +1,4 @@
-"""The samples that a site build does not run: the README's, the authors' guide's and docstrings'."""
+"""The samples that a site build does not run: in the README, the guide and docstrings."""
 
 import doctest
 import json

@@ -85,7 +85,9 @@ def _fixtures(model: Model, date: str | None, neutral: bool | None) -> Matches:
         raise InputError("there are no unplayed fixtures to forecast; give --home and --away")
     if date:
         warn("each listed fixture is forecast for its own date; --date needs --home and --away")
-    return replace(fixtures, neutral=np.ones(len(fixtures), bool)) if neutral else fixtures
+    return (
+        fixtures if neutral is None else replace(fixtures, neutral=np.full(len(fixtures), neutral))
+    )
 
 
 def _markets(result: Forecast) -> list[dict[str, Any]]:

@@ -44,14 +44,13 @@ class Inputs:
         if not (self.files or self.state):
             raise click.UsageError("Give at least one results file, or --state.")
         sources: list[Any] = list(self.files)
-        options: dict[str, Any] = {"rules": None}
+        given = {"rules": self.rules, "as_of": self.as_of, "learn_from": self.learn_from}
+        options: dict[str, Any] = {key: value for key, value in given.items() if value is not None}
         if self.state is not None:
             recipe, saved = read_state(self.state)
             sources.insert(0, saved)
-            options = recipe.options(with_more_matches=bool(self.files))
-        given = {"rules": self.rules, "as_of": self.as_of, "learn_from": self.learn_from}
-        options |= {name: value for name, value in given.items() if value is not None}
-        options |= {"rules": read_rules(options["rules"]), "tune": self.tune}
+            options = recipe.options(options, with_more_matches=bool(self.files))
+        options |= {"rules": read_rules(options.get("rules")), "tune": self.tune}
         matches = read_matches(
             sources, aliases=options["rules"].aliases, date_order=self.date_order
         )
@@ -125,7 +124,7 @@ def fixture_options(*, required: bool) -> Callable[[Command], Command]:
         click.option("--home", metavar="CLUB", required=required, help="The home club."),
         click.option("--away", metavar="CLUB", required=required, help="The away club."),
         date_option("--date", help="The day of the match, if not that of its listed fixture."),
-        click.option("--neutral", is_flag=True, default=None, help="The venue is neutral."),
+        click.option("--neutral/--no-neutral", default=None, help="Whether the venue is neutral."),
     )
 
 

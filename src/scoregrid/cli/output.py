@@ -37,7 +37,7 @@ def show(records: Records, style: str, columns: Columns) -> None:
 
 def say(text: str) -> None:
     """Write text to standard output, whatever characters the terminal lacks."""
-    encoding = sys.stdout.encoding or "utf-8"
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
     click.echo(text.encode(encoding, "backslashreplace").decode(encoding))
 
 

@@ -1,7 +1,6 @@
 """Results and fixtures as a value, and the operations on it. Nothing here reads a file."""
 
 from scoregrid.matches.days import DateLike, to_date
-from scoregrid.matches.merging import merge
 from scoregrid.matches.names import Aliases, name_key
 from scoregrid.matches.stored import StoredMatches
 from scoregrid.matches.table import NO_SEASON, UNPLAYED, Matches
@@ -13,7 +12,6 @@ __all__ = [
     "DateLike",
     "Matches",
     "StoredMatches",
-    "merge",
     "name_key",
     "to_date",
 ]

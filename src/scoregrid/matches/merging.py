@@ -29,11 +29,6 @@ _IN_PLAY = 30
 _SLIP = 62
 
 
-def merge(earlier: Matches, later: Matches) -> Matches:
-    """Both sets of matches, each match once. Where they disagree, `later` is right."""
-    return merge_all([earlier, later])
-
-
 def rename(matches: Matches, aliases: Aliases) -> Matches:
     """See `Matches.renamed`."""
     if index_names(matches.clubs, aliases)[0] == matches.clubs:
@@ -42,7 +37,7 @@ def rename(matches: Matches, aliases: Aliases) -> Matches:
 
 
 def merge_all(parts: Sequence[Matches]) -> Matches:
-    """The same as merging each part in turn into those before it, without the copying."""
+    """All the matches, each once. Where parts disagree, the later one is right."""
     if len(parts) == 1:
         return arrange(parts[0])
     table = stack(parts)
@@ -70,13 +65,14 @@ def merge_all(parts: Sequence[Matches]) -> Matches:
                 table, _Source(table, earlier), _Source(table, np.arange(start, stop))
             )
             old, new = overlap.pair_up(rivals)
-            # A stale fixture never replaces a result.
-            stale = played[old] & ~played[new]
+            # A stale fixture never replaces a result, but cancelling that very match does.
+            voided = table.cancelled[new] & (days[old] == days[new])
+            stale = played[old] & ~played[new] & ~voided
             heirs, dropped = np.where(stale, old, new), np.where(stale, new, old)
             changed = (table.goals[old] != table.goals[new]).any(axis=1) | (days[old] != days[new])
             corrections += [
                 f"{describe(table, old[i])} is now {describe(table, new[i])}"
-                for i in np.flatnonzero(changed & played[old] & played[new])
+                for i in np.flatnonzero(changed & played[old] & ~stale)
             ]
             inherit(table, heirs, dropped)
             keep[dropped] = False

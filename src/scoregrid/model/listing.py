@@ -39,14 +39,17 @@ class Listing:
         self._count = len(matches.clubs)
 
     @cached_property
+    def _venues(self) -> dict[tuple[int, int], bool]:
+        """Whether each listed fixture is neutral, by its pairing and day."""
+        fixtures = self._matches.select(self._matches.fixtures)
+        pairings, days = fixtures.sides @ [self._count, 1], fixtures.date.astype(np.intp)
+        keys = zip(pairings.tolist(), days.tolist(), strict=True)
+        return dict(zip(keys, fixtures.neutral.tolist(), strict=True))
+
+    @cached_property
     def _next_meeting(self) -> dict[int, tuple[int, bool]]:
         """The day and the neutrality of each pairing's first listed fixture."""
-        fixtures = self._matches.select(self._matches.fixtures)
-        pairings = (fixtures.sides @ [self._count, 1]).tolist()
-        details = zip(
-            fixtures.date.astype(np.intp).tolist(), fixtures.neutral.tolist(), strict=True
-        )
-        return dict(reversed(list(zip(pairings, details, strict=True))))
+        return {pairing: (day, flag) for (pairing, day), flag in reversed(self._venues.items())}
 
     @cached_property
     def _groups(self) -> Any:
@@ -83,6 +86,9 @@ class Listing:
         no_host = no_host if neutral is None else _flags(neutral)
         if common_shape(home=host, date=day, neutral=no_host):
             host, guest, day, no_host = np.broadcast_arrays(host, guest, day, no_host)
+        if neutral is None and any(self._venues.values()):
+            listed = np.frompyfunc(lambda *key: self._venues.get(key[:2], key[2]), 3, 1)
+            no_host = _flags(np.array(listed(host * self._count + guest, day, no_host), bool))
         return host, guest, day, no_host
 
     def _warn_if_unlinked(self, host: Values, guest: Values) -> None:

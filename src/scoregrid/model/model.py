@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from scoregrid.base.arrays import Values
-from scoregrid.base.errors import InputError
+from scoregrid.base.errors import InputError, warn
 from scoregrid.base.files import PathLike
 from scoregrid.base.progress import Progress, silent
 from scoregrid.grid import Forecast, live_uncertain_probabilities
@@ -75,6 +75,8 @@ class Model:
         history = History(self.matches, self.rules, learn_from)
         history.sources.warn_of_gaps()
         self.settings = tuning.tune(history, settings, progress) if tune else settings
+        if self.as_of and (seen := self.settings.tuned_through) and seen >= self.as_of:
+            warn(f"the settings were tuned on results up to {seen}, later than as-of allows")
         if self.rules.motivation.enabled:
             self._scorer = StakesScorer(history, self.settings, progress)
             self.walk = history.motivated_walk(self.settings, self._scorer.gaps, progress)
@@ -122,9 +124,10 @@ class Model:
         """The matches still to be played."""
         return self.matches.select(self.matches.fixtures)
 
-    def forecast_fixtures(self, fixtures: Matches | None = None) -> Forecast:
+    def forecast_fixtures(self, fixtures: Any = None) -> Forecast:
         """The forecast of each of `fixtures`, or `Model.fixtures`, for its own date and venue."""
-        fixtures = self.fixtures if fixtures is None else fixtures
+        if not isinstance(fixtures, Matches):
+            fixtures = self.fixtures if fixtures is None else read_matches(fixtures)
         home, away = fixtures.names
         return self.forecast(home, away, date=fixtures.date, neutral=fixtures.neutral)
 
@@ -188,7 +191,7 @@ class Model:
         It equals one fitted to everything at once. `changes` are any of `fit`'s options; an
         earlier `as_of` is dropped when sources are given.
         """
-        options = self._recipe().options(with_more_matches=bool(sources)) | changes
+        options = self._recipe().options(changes, with_more_matches=bool(sources))
         return fit([self._all_matches, *sources] if sources else self._all_matches, **options)
 
     def save(self, path: PathLike) -> None:
@@ -239,6 +242,8 @@ def fit(
         matches = matches.renamed(rules.aliases)
     else:
         matches = read_matches(matches, aliases=rules.aliases)
+    if not isinstance(settings, Settings | None):
+        raise InputError("settings must be a Settings value, such as Settings(rho=-0.1)")
     sources = source_names(learn_from)
     return Model(matches, rules, settings or _SHIPPED, sources, as_of, tune, progress)
 
@@ -249,5 +254,5 @@ def load(path: PathLike, *sources: Any, **changes: Any) -> Model:
     Giving `sources` or `changes` is the same as calling `Model.update` with them, but quicker.
     """
     recipe, matches = read_state(path)
-    options = recipe.options(with_more_matches=bool(sources)) | changes
+    options = recipe.options(changes, with_more_matches=bool(sources))
     return fit([matches, *sources] if sources else matches, **options)

@@ -17,7 +17,11 @@ class Outlook:
     """Takes the steps between seasons and adds drift. Days count from 1970."""
 
     def __init__(self, matches: Matches, learned: RatingFilter) -> None:
-        self.calendar, self._learned, self._last_day = Calendar(matches), learned, learned.last_day
+        self.calendar, self._learned, self._last_day = (
+            Calendar(matches, learned.cups),
+            learned,
+            learned.last_day,
+        )
         self._periods: dict[int, tuple[Ratings, Ints]] = {}
 
     def ratings(self, day: int, clubs: list[int] | None = None) -> Ratings:

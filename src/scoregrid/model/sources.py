@@ -24,7 +24,7 @@ _NOISE_FROM_DRAW_ALONE = 3.0
 
 def source_names(learn_from: str | Iterable[str]) -> tuple[str, ...]:
     """The sources asked for, in their usual order. Goals are always among them."""
-    listed = learn_from.split(",") if isinstance(learn_from, str) else learn_from
+    listed = learn_from.split(",") if isinstance(learn_from, str) else learn_from or ()
     names = {str(name).strip().lower() for name in listed} | {"goals"}
     if unknown := sorted(names - {*SOURCES, ""}):
         raise InputError(f"cannot learn from {unknown[0]!r}: choose from {', '.join(SOURCES)}")
@@ -71,12 +71,13 @@ class Sources:
         return [builders[name](settings) for name in self.present()]
 
     def _has(self, name: str) -> Bools:
-        has: Bools = ~np.isnan(getattr(self._results, name)).any(axis=1)
+        # Where shots or xG are missing, some files have two zeros rather than blanks.
+        has: Bools = getattr(self._results, name).sum(axis=1) > 0
         return has | self._has("shots_on_target") if name == "shots" else has
 
     def _shots(self, settings: Settings) -> Evidence:
         counts = np.stack([self._results.shots, self._results.shots_on_target], axis=-1)
-        shares = _SHOT_SHARES * ~np.isnan(counts).any(axis=1)
+        shares = _SHOT_SHARES * (counts.sum(axis=1) > 0)
         covered = np.where(self._has("shots"), shares.sum(axis=1), np.nan)
         blend = (np.nan_to_num(counts) / _SHOTS_PER_GOAL * shares[:, None]).sum(axis=-1)
         # xG is made from the same shots, so together they are not worth their sum.
@@ -94,7 +95,7 @@ class Sources:
     def _xg(self, settings: Settings) -> Evidence:
         weight = np.full(len(self._results), settings.xg_weight)
         return Evidence(
-            self._results.xg,
+            np.where(self._has("xg")[:, None], self._results.xg, np.nan),
             weight,
             level_spread=0.1,
             level_drift=0.02,

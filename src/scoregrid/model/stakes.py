@@ -67,7 +67,7 @@ class StakesScorer:
     ) -> Standing:
         standing = Standing(len(self._history.matches.clubs))
         for number, campaign in enumerate(sorted(campaigns)):
-            league = self._league(campaign)
+            league = None if learned.cups[campaign.division] else self._league(campaign)
             season = league.on(np.datetime64(day, "D"), later_deductions=later) if league else None
             if season is None or season.finished:
                 continue

@@ -11,7 +11,7 @@ from scoregrid.base.arrays import Floats
 from scoregrid.base.progress import Progress, silent
 from scoregrid.model.history import History
 from scoregrid.ratings import Settings
-from scoregrid.ratings.layout import tier
+from scoregrid.ratings.divisions import tier
 from scoregrid.scores import outcome_of
 
 _SHARED = (

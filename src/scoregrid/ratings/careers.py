@@ -19,10 +19,11 @@ from scoregrid.ratings.layout import (
     Layout,
 )
 from scoregrid.ratings.settings import Settings
-from scoregrid.ratings.update import MEAN
+from scoregrid.ratings.update import MEAN, learn_values
 
 _STYLE_KEPT = 0.65
 _MOST_STEPS = 10
+_LINK_SPREAD = 0.07
 # Within a club's block, and among what a division lends it.
 _STRENGTH, _OPENNESS, _STATURE = 0, 1, -1
 _MEAN_STRENGTH, _MEAN_OPENNESS, _GAP = range(3)
@@ -56,6 +57,7 @@ class Careers:
         self._layout, self._settings = layout, settings
         self._latest: dict[int, Campaign] = {}
         self._members: dict[Campaign, tuple[int, ...]] = {}
+        self._linked: frozenset[frozenset[int]] = frozenset()
         self._steps: dict[tuple[Arrival, int, int, bool], tuple[Floats, Floats, Floats]] = {}
 
     def copy(self) -> Self:
@@ -69,6 +71,9 @@ class Careers:
         groups = self._grouped(belief[:, MEAN], starts)
         if not groups:
             return
+        for (campaign, arrival, _), group in groups.items():
+            for club in group if arrival is Arrival.MOVER else ():
+                self._link(belief, club, campaign)
         layout = self._layout
         clubs = [club for group in groups.values() for club in group]
         rows = layout.club[clubs, None] + np.arange(layout.width)
@@ -96,10 +101,15 @@ class Careers:
         self, mean: Floats, starts: Mapping[int, Campaign]
     ) -> dict[tuple[Campaign, Arrival, int], list[int]]:
         """The clubs that start a new season, by campaign, arrival and seasons gone by."""
-        groups = defaultdict(list)
+        groups, cups = defaultdict(list), self._layout.cups
         previous: dict[tuple[int, int], Campaign | None] = {}
         for club, campaign in starts.items():
             before = self._latest.get(club)
+            if before and cups[before.division] != cups[campaign.division]:
+                # A cup tie moves no club out of its league, and counts for nothing on joining one.
+                if cups[campaign.division]:
+                    continue
+                before = None
             if before and before.season >= campaign.season:
                 continue
             key = campaign.season, (before or campaign).division
@@ -113,12 +123,30 @@ class Careers:
                 # The files may skip seasons.
                 seasons = min(campaign.season - before.season, _MOST_STEPS)
             else:
-                # A club that left while stronger than its rivals had been promoted.
-                strengths = mean[self._layout.club[[club, *self._members[before]]]]
-                above = strengths[0] > strengths[1:].mean()
+                above = self._was_above(mean, club)
                 arrival = Arrival.RETURNER_FROM_ABOVE if above else Arrival.RETURNER_FROM_BELOW
             groups[campaign, arrival, seasons].append(club)
         return groups
+
+    def _link(self, belief: Floats, club: int, campaign: Campaign) -> None:
+        """The first club to move between two divisions shows that they are neighbours."""
+        before, layout = self._latest[club], self._layout
+        pair = frozenset((before.division, campaign.division))
+        if pair in self._linked:
+            return
+        self._linked |= {pair}
+        old, new = layout.tiers[before.division], layout.tiers[campaign.division]
+        rise = old - new if old and new else 1 if self._was_above(belief[:, MEAN], club) else -1
+        ends = (campaign, Campaign(campaign.season, before.division))
+        weights = np.subtract(*(self._lent(end, Arrival.MOVER, len(belief))[:_GAP] for end in ends))
+        expected = np.array([rise * self._settings.division_gap, 0])
+        noise = np.full(2, _LINK_SPREAD**2)
+        learn_values(belief, np.arange(len(belief))[None], weights[None], expected, noise)
+
+    def _was_above(self, mean: Floats, club: int) -> bool:
+        """Whether a club was stronger than its last rivals, and so left them by promotion."""
+        strengths = mean[self._layout.club[[club, *self._members[self._latest[club]]]]]
+        return bool(strengths[0] > strengths[1:].mean())
 
     def _previous(self, season: int, division: int) -> Campaign | None:
         earlier = (c for c in self._members if c.division == division and c.season < season)

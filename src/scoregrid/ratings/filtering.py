@@ -41,6 +41,7 @@ class RatingFilter:
         seasonless = is_seasonless(matches)
         self.drift = settings.drift(seasonless=seasonless)
         self._layout = layout = Layout(matches, results, extras, seasonless)
+        self.cups = layout.cups
         self._yearly_variance = layout.yearly_variance(settings)
         self._belief = layout.prior(settings)
         self._careers = Careers(layout, settings)
@@ -101,7 +102,9 @@ class RatingFilter:
     def _campaign_starts(self, date_of_row: Ints) -> dict[int, dict[int, Campaign]]:
         """By a date's first row, the clubs that play their first match of a season on it."""
         results = self._results
-        keys = results.season[:, None] * len(self._clubs) + results.sides
+        # Cup ties sort first, so that a league match on the same date has the last word.
+        in_league = ~np.array(self._layout.cups)[results.division]
+        keys = (2 * results.season + in_league)[:, None] * len(self._clubs) + results.sides
         rows, side = np.divmod(np.unique(keys, return_index=True)[1], 2)
         columns = date_of_row[rows], results.sides[rows, side], results.season[rows]
         starts: dict[int, dict[int, Campaign]] = defaultdict(dict)

@@ -10,8 +10,8 @@ import numpy as np
 
 from scoregrid.base.arrays import Floats, Ints
 from scoregrid.matches import Matches
-from scoregrid.matches.leagues import CODES
 from scoregrid.rates import add_ratings
+from scoregrid.ratings.divisions import cups, tier
 from scoregrid.ratings.evidence import Conditions, Evidence
 from scoregrid.ratings.settings import Settings
 from scoregrid.ratings.update import MEAN
@@ -23,7 +23,7 @@ LEVEL, OPENNESS_LEVEL, FROM_BELOW, FROM_ABOVE, FROM_UNKNOWN, _DIVISION_WIDTH = r
 # Mean and spread of what any league is assumed to be like. A few rounds outweigh them.
 _INTERCEPT_PRIOR = 0.12, 0.2
 _HOME_ADVANTAGE_PRIOR = 0.25, 0.1
-_TIER_PRIOR = -0.22, 0.2
+_LEVEL_SPREAD = 0.2
 _OPENNESS_LEVEL_SPREAD = 0.1
 _SOURCE_HOME_SPREAD = 0.05
 
@@ -45,6 +45,7 @@ class Layout:
     ) -> None:
         self.extras = extras
         self.tiers = [tier(division) for division in matches.divisions]
+        self.cups = cups(matches)
         self.seasonless = seasonless
         self.width = 2 + 2 * len(extras) + (not seasonless)
         self._first_division = _FIRST_SOURCE + 2 * len(extras)
@@ -72,8 +73,8 @@ class Layout:
         for division, rank in enumerate(self.tiers):
             block = slice(self.division(division), self.division(division + 1))
             gaps, unsure = _newcomer_gaps(settings, rank)
-            mean[block] = _TIER_PRIOR[0] * max(rank - 1, 0), 0, *gaps
-            spread[block] = _TIER_PRIOR[1], _OPENNESS_LEVEL_SPREAD, unsure, unsure, unsure
+            mean[block] = -settings.division_gap * max(rank - 1, 0), 0, *gaps
+            spread[block] = _LEVEL_SPREAD, _OPENNESS_LEVEL_SPREAD, unsure, unsure, unsure
         belief = np.diag(spread**2)
         belief[:, MEAN] = mean
         return belief
@@ -124,15 +125,6 @@ class Layout:
         rows = convert(belief)
         covariance = convert(rows.T)
         return rows[:, MEAN].copy(), (covariance + covariance.T) / 2
-
-
-def tier(division: str) -> int:
-    """A known code's level in its country, where 1 is the top. Any other division gives 0."""
-    if division not in CODES:
-        return 0
-    if division == "EC":
-        return 5
-    return int(division[-1]) + (division[:-1] in ("E", "SC"))
 
 
 def _newcomer_gaps(settings: Settings, rank: int) -> tuple[tuple[float, float, float], float]:

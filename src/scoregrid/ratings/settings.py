@@ -36,6 +36,7 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=
         openness_step: Of its openness.
         form_kept: The share of form that lasts into the next season.
         openness_kept: The share of openness that does.
+        division_gap: The prior for how much weaker a division is than the one above it.
         mover_pull: How far a promoted or relegated club moves towards its new division's mean.
         gap_from_below: The prior for a newcomer's stature, against its division's mean.
         gap_spread: How unsure the priors for gaps are, and so how fast a file corrects them.
@@ -75,6 +76,7 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=
     openness_step: float = 0.038
     form_kept: float = 0.538
     openness_kept: float = 0.737
+    division_gap: float = 0.38
     mover_pull: float = 0.144
     gap_from_below: float = -0.199
     gap_spread: float = 0.034

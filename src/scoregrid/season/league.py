@@ -108,6 +108,7 @@ class LeagueSeason:
         self._played = matches.played[rows]
         self._tie_breaks = tie_breaks_of(self._division, rules)
         zones = [zone for zone in rules.zones if _applies(zone, matches, division)]
+        self._unused_zones = bool(rules.zones) and not zones
         self._zones = zones_of(self._division, len(listing.clubs), zones)
 
         opens, self._closes = self._deduction_days(matches, division, previous)
@@ -184,6 +185,8 @@ class LeagueSeason:
                 f"matches with no score that are dated well before {season.start} are taken to be "
                 f"postponed and still to play: {count} of them"
             )
+        if self._unused_zones:
+            notes.append(f"no zone in the rules is for {title}, so it has the usual ones")
         if cancelled := int(listing.cancelled.sum()):
             notes.append(f"cancelled matches are left out of {title}: {cancelled} of them")
         closes = self._last_deduction_day(season.date.astype(np.intp))
