@@ -279,7 +279,7 @@ def site_rows(folder: Path) -> list[dict[str, Any]]:
 
 
 def invented_files(folder: Path) -> Files:
-    """Seasons in football-data's layout, with each round spread over three days as real ones are."""
+    """Seasons in football-data's layout, each round spread over three days as real ones are."""
     matches = sg.invent_league(20, SEASONS, seed=1).matches
     matches = replace(
         matches, date=matches.date + (np.arange(len(matches)) % 10 // 4).astype("m8[D]")

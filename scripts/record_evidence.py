@@ -268,7 +268,8 @@ def main() -> None:
         "date": dt.date.today().isoformat(),
         "data": "Results, shots and odds from football-data.co.uk",
         "method": "scripts/record_evidence.py: walk-forward with default settings, history from "
-        "2005/06, scored on 2015/16 to 2024/25 where Pinnacle closing odds and a peer forecast exist",
+        "2005/06, scored on 2015/16 to 2024/25 where there are Pinnacle closing odds and a peer "
+        "forecast",
     }
     write_bytes(RECORD, (json.dumps(about | fresh, indent=1) + "\n").encode())
 
