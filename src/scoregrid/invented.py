@@ -13,7 +13,8 @@ from scoregrid.grid import poisson_probability, score_grid
 from scoregrid.matches import UNPLAYED, Matches
 from scoregrid.rates import LogRates, add_ratings
 from scoregrid.ratings import Settings
-from scoregrid.ratings.belief import years_of_drift
+from scoregrid.ratings.belief import DAYS_PER_YEAR, years_of_drift
+from scoregrid.season.schedule import SEASON_DAYS
 
 _COLOURS = [
     "Amber",
@@ -51,7 +52,6 @@ _COLOURS = [
 ]
 _FIRST_SATURDAY = np.datetime64("2021-08-07")
 _MOST_SEASONS = 100
-_SEASON_DAYS = 280
 _MARKET_MARGIN = 1.04
 
 
@@ -104,8 +104,8 @@ def invent_league(
     rounds_left = whole_number("rounds_left", rounds_left, 0, len(rounds))
     intercept = np.log(checked("baseline_rate", baseline_rate, 0.01, MAX_RATE))
 
-    starts = np.round(np.arange(seasons) * 365.25 / 7).astype(int) * 7
-    days = np.add.outer(starts, np.arange(len(rounds)) * min(7, _SEASON_DAYS // len(rounds)))
+    starts = np.round(np.arange(seasons) * DAYS_PER_YEAR / 7).astype(int) * 7
+    days = np.add.outer(starts, np.arange(len(rounds)) * min(7, SEASON_DAYS // len(rounds)))
     attack, defence = _true_ratings(generator, days, len(names), settings or Settings())
     sides = np.concatenate([generator.permutation(len(names))[rounds] for _ in range(seasons)])
     round_of = np.arange(days.size).repeat(sides.shape[1])

@@ -65,12 +65,14 @@ def forecast(
         records = forecast_records(fixtures, result)
     else:
         matchup = model.matchup(home, away, date=date, neutral=neutral)
-        if plot:
-            _draw(matchup, breakdown, plot)
         if breakdown:
-            _show_breakdown(matchup, style)
+            _show_breakdown(matchup, plot, style)
             return
         result = matchup.forecast()
+        if plot:
+            from scoregrid import plots
+
+            plots.save_figure(plots.grid_heatmap(result.grid(), matchup.home, matchup.away), plot)
         numbers = {name: values[0] for name, values in forecast_columns(result).items()}
         names = {"date": str(matchup.date), "home": matchup.home, "away": matchup.away}
         records = [{**names, **numbers, "neutral": matchup.neutral}]
@@ -101,10 +103,15 @@ def _markets(result: Forecast) -> list[dict[str, Any]]:
     ]
 
 
-def _show_breakdown(matchup: Matchup, style: str) -> None:
-    records = matchup.breakdown().records()
+def _show_breakdown(matchup: Matchup, plot: str | None, style: str) -> None:
+    breakdown = matchup.breakdown()
+    if plot:
+        from scoregrid import plots
+
+        plots.save_figure(plots.breakdown_chart(breakdown, matchup.home, matchup.away), plot)
+    records = breakdown.records()
     if style == "table":
-        total = {name: sum(record[name] for record in records) for name in CHANCES}
+        total = dict(zip(CHANCES, breakdown.total, strict=True))
         records = [
             {
                 "part": record["part"].replace("_", " "),
@@ -114,13 +121,3 @@ def _show_breakdown(matchup: Matchup, style: str) -> None:
         ]
     columns = {name: (heading, "s") for name, (heading, _) in CHANCES.items()}
     show(records, style, {"part": (f"{matchup.home} v {matchup.away}", ""), **columns})
-
-
-def _draw(matchup: Matchup, breakdown: bool, path: str) -> None:
-    from scoregrid import plots
-
-    if breakdown:
-        figure = plots.breakdown_chart(matchup.breakdown(), matchup.home, matchup.away)
-    else:
-        figure = plots.grid_heatmap(matchup.forecast().grid(), matchup.home, matchup.away)
-    plots.save_figure(figure, path)

@@ -72,23 +72,17 @@ class Backtest:
         records = []
         for name, chances, rows in entries:
             scores = {key: score(chances[rows], outcomes[rows]) for key, score in SCORES.items()}
-            gap = (
-                (None,) * 3
-                if chances is ours
-                else mean_with_interval(our_rps[rows] - scores["rps"])
-            )
+            gap = low = high = None
+            if chances is not ours:
+                gap, low, high = mean_with_interval(our_rps[rows] - scores["rps"])
             records.append(
                 {
                     "forecaster": name,
                     "matches": int(rows.sum()),
                     **{key: float(values.mean()) for key, values in scores.items()},
-                    **dict(
-                        zip(
-                            ("rps_difference", "difference_low", "difference_high"),
-                            gap,
-                            strict=True,
-                        )
-                    ),
+                    "rps_difference": gap,
+                    "difference_low": low,
+                    "difference_high": high,
                 }
             )
         return records

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Self
 
 from scoregrid.matches import Matches
+from scoregrid.matches.links import UNSEEN, linked_groups
 from scoregrid.model import Matchup, Model
-from scoregrid.model.links import UNSEEN, linked_groups
 
 _EVIDENCE = {"shots": "shots", "xg": "expected goals (xG)", "odds": "betting odds"}
 

@@ -125,7 +125,7 @@ class ManyFixtures(Series):
 
 
 def _aligned(shape: tuple[int, ...], kind: Any) -> Any:
-    """An empty array that starts on a cache line, which makes passes over it a third quicker."""
+    """An empty array that starts on a cache line, so that vector loads do not straddle two."""
     count = math.prod(shape)
     space = np.empty(count + 8, kind)
     start = -space.ctypes.data % 64 // space.itemsize

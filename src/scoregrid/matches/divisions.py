@@ -7,6 +7,7 @@ import numpy as np
 
 from scoregrid.base.arrays import Ints
 from scoregrid.matches.leagues import CODES
+from scoregrid.matches.links import linked_groups
 from scoregrid.matches.table import NO_SEASON
 
 # Promotion and relegation change well under this share of a league from one year to the next.
@@ -90,9 +91,5 @@ def _leagues(rows: Ints, sides: Ints) -> list[Ints]:
     """Split rows into groups of clubs that never meet, once enough is played to tell."""
     if len(rows) < 2 * np.count_nonzero(np.bincount(sides.ravel())):
         return [rows]
-    group = np.arange(sides.max() + 1)
-    while (group[sides[:, 0]] != group[sides[:, 1]]).any():
-        np.minimum.at(group, sides, group[sides[:, ::-1]])
-        group = group[group]
-    of_row = group[sides[:, 0]]
+    of_row = linked_groups(sides, int(sides.max()) + 1)[sides[:, 0]]
     return [rows[of_row == index] for index in np.flatnonzero(np.bincount(of_row))]

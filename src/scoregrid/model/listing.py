@@ -10,8 +10,8 @@ from scoregrid.base.arrays import Values, common_shape
 from scoregrid.base.errors import InputError, warn
 from scoregrid.matches import DateLike, Matches
 from scoregrid.matches.days import day_number
+from scoregrid.matches.links import UNSEEN, linked_groups
 from scoregrid.matches.names import alias_targets, name_key, quoted
-from scoregrid.model.links import UNSEEN, linked_groups
 from scoregrid.rules import Rules
 
 Clubs: TypeAlias = str | Iterable[str]

@@ -17,22 +17,18 @@ class Outlook:
     """Takes the steps between seasons and adds drift. Days count from 1970."""
 
     def __init__(self, matches: Matches, learned: RatingFilter) -> None:
-        self.calendar, self._learned, self._last_day = (
-            Calendar(matches, learned.cups),
-            learned,
-            learned.last_day,
-        )
+        self.calendar, self._learned = Calendar(matches, learned.cups), learned
         self._periods: dict[int, tuple[Ratings, Ints]] = {}
 
     def ratings(self, day: int, clubs: list[int] | None = None) -> Ratings:
         """The ratings on a day: of these clubs, or of all that are in a current season."""
         ratings, current = self._stepped(day)
         chosen = ratings.of(current if clubs is None else clubs)
-        return chosen.drifted(self._learned.drift, years_of_drift(day - self._last_day))
+        return chosen.drifted(self._learned.drift, years_of_drift(day - self._learned.last_day))
 
     def log_rates(self, home: Values, away: Values, day: Values, home_share: Values) -> LogRates:
         """The log rates of one fixture or of arrays of them, before derby and motivation."""
-        drift, years = self._learned.drift, years_of_drift(day - self._last_day)
+        drift, years = self._learned.drift, years_of_drift(day - self._learned.last_day)
         if type(home) is int:
             ratings = self._stepped(day)[0]
             return LogRates(*ratings.log_rate_parts(home, away, home_share, drift, years))
@@ -60,6 +56,6 @@ class Outlook:
         period = self.calendar.period(day)
         found = self._periods.get(period)
         if found is None:
-            campaigns, current = self.calendar.on(max(day, self._last_day))
+            campaigns, current = self.calendar.on(max(day, self._learned.last_day))
             found = self._periods[period] = self._learned.ratings(campaigns, current), current
         return found

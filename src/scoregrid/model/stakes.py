@@ -81,14 +81,15 @@ class StakesScorer:
 
     def _league(self, campaign: Campaign) -> LeagueSeason | None:
         if campaign not in self._leagues:
-            matches, table = self._history.matches, self._history.rules.table
-            self._leagues[campaign] = None
-            if (
-                (matches.season == campaign.season) & (matches.division == campaign.division)
-            ).any():
-                try:
-                    league = LeagueSeason(matches, campaign.division, campaign.season, table)
-                    self._leagues[campaign] = league
-                except InputError as error:
-                    warn(f"motivation is left out where there is no table to read it from: {error}")
+            self._leagues[campaign] = self._read_league(*campaign)
         return self._leagues[campaign]
+
+    def _read_league(self, season: int, division: int) -> LeagueSeason | None:
+        matches = self._history.matches
+        if not ((matches.season == season) & (matches.division == division)).any():
+            return None
+        try:
+            return LeagueSeason(matches, division, season, self._history.rules.table)
+        except InputError as error:
+            warn(f"motivation is left out where there is no table to read it from: {error}")
+            return None

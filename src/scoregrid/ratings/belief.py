@@ -46,7 +46,7 @@ class Drift:
         return intercept + attack + defence, intercept - 2 * both, home_advantage
 
 
-_NO_DRIFT = Drift(np.zeros((2, 2)), np.zeros(2))
+NO_DRIFT = Drift(np.zeros((2, 2)), np.zeros(2))
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,7 +132,7 @@ class Ratings:
 
         `home_share` scales home advantage, and with it that term's variance and covariances.
         """
-        return LogRates(*self.log_rate_parts(home, away, home_share, _NO_DRIFT, 0.0))
+        return LogRates(*self.log_rate_parts(home, away, home_share, NO_DRIFT, 0.0))
 
     def log_rate_parts(
         self, home: Values, away: Values, home_share: Values, drift: Drift, years: Values

@@ -13,7 +13,7 @@ import numpy as np
 from scoregrid.base.arrays import Floats, Ints, Values
 
 MEAN = 0
-# An array: converting a float on every date would cost as much as the product.
+# An array, so that NumPy need not convert a float on every date.
 _HALF = np.array(0.5)
 
 
@@ -80,7 +80,7 @@ def _condition(belief: Floats, cross: Floats, joint: Floats) -> None:
 def _inverse(matrix: Floats) -> Floats:
     if len(matrix) > 2:
         return np.linalg.inv(matrix)
-    # A third of real dates have one match, and LAPACK's overhead would be most of their cost.
+    # Many dates have one match, and for 2 × 2 the general inverse is nearly all overhead.
     (a, b), (c, d) = matrix.tolist()
     scale = 1 / (a * d - b * c)
     return np.array(((d * scale, -b * scale), (-c * scale, a * scale)))

@@ -8,7 +8,8 @@ import numpy as np
 from scoregrid.base.arrays import Bools, Dates, Ints
 from scoregrid.base.errors import InputError
 from scoregrid.base.limits import MAX_LEAGUE_CLUBS, MAX_SEASON_FIXTURES
-from scoregrid.matches import NO_SEASON, DateLike, Matches, to_date
+from scoregrid.matches import NO_SEASON, DateLike, Matches
+from scoregrid.matches.days import day_number
 from scoregrid.matches.names import quoted
 from scoregrid.rules.schema import TableRules, Zone
 from scoregrid.season import schedule
@@ -117,7 +118,7 @@ class LeagueSeason:
             (members.index(club), deduction.points, day)
             for deduction in rules.deductions
             if (club := matches.club_index(deduction.club)) in members
-            and (day := _day(deduction.date)) > opens
+            and (day := day_number(deduction.date)) > opens
         ]
 
     def on(self, date: DateLike, *, later_deductions: bool = False) -> Season:
@@ -125,7 +126,7 @@ class LeagueSeason:
 
         Nor is a deduction, unless `later_deductions` asks for all of this season's.
         """
-        listing, start = self._listing, _day(date)
+        listing, start = self._listing, day_number(date)
         known = self._played & (listing.day < start)
         left = np.flatnonzero(~known & ~listing.cancelled)
         days = np.r_[listing.day[left], schedule.days_of_rounds(self._rounds, listing, start)]
@@ -180,7 +181,7 @@ class LeagueSeason:
                 f"{unmet} matches; to simulate it, leave out the later season"
             )
         overdue = ~self._played & ~listing.cancelled
-        if count := int((overdue & (listing.day < _day(season.start) - _OVERDUE_DAYS)).sum()):
+        if count := int((overdue & (listing.day < day_number(season.start) - _OVERDUE_DAYS)).sum()):
             notes.append(
                 f"matches with no score that are dated well before {season.start} are taken to be "
                 f"postponed and still to play: {count} of them"
@@ -224,7 +225,9 @@ class LeagueSeason:
         later = matches.date[league_rows(matches, division) & (matches.season > self._season)]
         if len(later):
             last = int(self._listing.day[-1])
-        return _watershed(ended, first), _watershed(last, _day(later[0]) if len(later) else None)
+        return _watershed(ended, first), _watershed(
+            last, day_number(later[0]) if len(later) else None
+        )
 
 
 def league_rows(matches: Matches, division: int) -> Bools:
@@ -270,7 +273,3 @@ def _watershed(last_match: int, next_season: int | None) -> int:
 
 def _title(division: str, season: int) -> str:
     return f"the {season} season" + (f" of {division}" if division else "")
-
-
-def _day(date: DateLike) -> int:
-    return int(to_date(date).astype(np.intp))

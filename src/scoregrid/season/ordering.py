@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scoregrid.base.arrays import Ints, Values
+from scoregrid.grid.markets import POINTS_FOR_WIN
 
 HEAD_TO_HEAD = "head_to_head_"
-POINTS_FOR_WIN = 3
 # More points than can ever lie between two clubs.
 _SECTION_GAP = 2**24
 

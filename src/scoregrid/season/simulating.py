@@ -13,16 +13,16 @@ from scoregrid.base.errors import InputError
 from scoregrid.base.limits import MAX_PATHS, MAX_VARIANCE
 from scoregrid.base.threads import one_blas_thread
 from scoregrid.grid.low_scores import checked_rho
+from scoregrid.grid.markets import POINTS_FOR_WIN
 from scoregrid.rates import HIGHEST_LOG_RATE, LogRates
-from scoregrid.ratings.belief import FIRST_CLUB, Drift, Ratings, years_of_drift
+from scoregrid.ratings.belief import FIRST_CLUB, NO_DRIFT, Drift, Ratings, years_of_drift
 from scoregrid.season.league import Season
-from scoregrid.season.ordering import POINTS_FOR_WIN, Ordering
+from scoregrid.season.ordering import Ordering
 from scoregrid.season.paths import Paths
 from scoregrid.season.simulation import OUTCOMES, Simulation
 
 Counts: TypeAlias = tuple[Ints, Ints]
 
-_STILL = Drift(np.zeros((2, 2)), np.zeros(2))
 _MOST_THREADS = 64
 # Python's lock leaves little for more threads than this to gain.
 _USUAL_THREADS = 4
@@ -176,7 +176,7 @@ def _checked_paths(
     )
     # Rates or variances that a forecast would refuse are refused here too.
     home, away, *variances, _ = ratings.log_rate_parts(
-        season.sides[:, 0], season.sides[:, 1], share, drift or _STILL, years
+        season.sides[:, 0], season.sides[:, 1], share, drift or NO_DRIFT, years
     )
     LogRates(home + moves[:, 0], away + moves[:, 1], *np.maximum(variances, 0))
     return sampler
