@@ -19,8 +19,8 @@ from scoregrid.model.odds import without_margin
 from scoregrid.model.tuning import best_fit, observed, predicted, tunable
 
 CUT_OFF = np.datetime64("2015-07-01")
-# Outcomes are noisy and odds are biased, so the target is half of each.
-MARKET_SHARE = 0.5
+# Odds steady the noisy outcomes, but they overrate recent form, so their share is small.
+MARKET_SHARE = 0.25
 FIRST_SEASONS = ("stature_spread", "lower_stature_spread", "openness_spread", "rho")
 
 
@@ -62,7 +62,9 @@ def main() -> None:
 
     long = histories(1993, 2014)
     names = [name for name in tunable(long[-1]) if name not in FIRST_SEASONS]
-    settings = fitted(long, 1998, sg.Settings(), [*names, "form_spread", "gap_spread"])
+    # The skew's shape was chosen on these same years, so its size is held back towards none.
+    start = sg.Settings(strength_skew=0)
+    settings = fitted(long, 1998, start, [*names, "form_spread", "gap_spread"])
     short = [history for first in range(2003, 2013, 3) for history in histories(first, first + 2)]
     settings = fitted(short, 0, settings, list(FIRST_SEASONS))
     settings = fitted(histories(1993, 2014, leagues=("E0+E1",)), 1998, settings, ["mover_pull"])

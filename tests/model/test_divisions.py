@@ -43,6 +43,18 @@ def test_the_first_club_promoted_is_no_contender(names):
         assert (teams.index(club) < len(teams) / 2) == above_half
 
 
+@pytest.mark.parametrize("names", [("E0", "E1"), ("Upper", "Lower")])
+def test_one_pass_equals_refitting_as_clubs_move_and_meet_in_a_cup(names):
+    rows, up, down = pyramid(*names)
+    tie = {"home": down, "away": up, "home_goals": 2, "away_goals": 0, "season": 2022}
+    rows.append(tie | {"date": dt.date(2022, 8, 24), "division": "League Cup"})
+    test = sg.backtest(rows, "2022-07-01")
+    for date in np.unique(test.matches.date)[:5]:
+        today = test.matches.date == date
+        refitted = sg.fit(rows, as_of=date).forecast(*test.matches.names[:, today], date=date)
+        np.testing.assert_allclose(test.forecast.outcomes[today], refitted.outcomes, atol=1e-12)
+
+
 def test_next_seasons_relegation_does_not_reach_this_seasons_forecasts():
     rows, _, down = pyramid("E0", "E1")
     first = [row for row in rows if row["season"] == 2021]

@@ -58,7 +58,8 @@ def test_still_ratings_approach_the_posterior_mode():
         return (np.exp(logs) - goals * logs).sum() + (x[2:] ** 2).sum() / (2 * prior_variance)
 
     best = optimize.minimize(loss, np.zeros(18)).x
-    ratings = sg.fit(matches, settings=replace(still, margin_weight=1, win_bonus=0)).ratings()
+    plain = replace(still, margin_weight=1, win_bonus=0, strength_skew=0)
+    ratings = sg.fit(matches, settings=plain).ratings()
     ours = [ratings.intercept, ratings.home_advantage, *ratings.attack, *ratings.defence]
     np.testing.assert_allclose(ours, best, atol=0.012)
 

@@ -34,6 +34,7 @@ _WITH_SEASONS = (
     "gap_from_below",
     "newcomer_spread",
     "returner_kept",
+    "strength_skew",
 )
 _WITHOUT_SEASONS = ("seasonless_spread", "seasonless_drift")
 
@@ -47,6 +48,7 @@ _REACH = {
     "gap_from_above": 0.06,
     "margin_weight": 0.08,
     "win_bonus": 0.15,
+    "strength_skew": 0.05,
     "rho": 0.06,
     "shots_slope": 0.15,
 }

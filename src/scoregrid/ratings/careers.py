@@ -59,11 +59,14 @@ class Careers:
         self._members: dict[Campaign, tuple[int, ...]] = {}
         self._linked: frozenset[frozenset[int]] = frozenset()
         self._steps: dict[tuple[Arrival, int, int, bool], tuple[Floats, Floats, Floats]] = {}
+        self.levels = layout.club.copy()
+        """For each club, the index of its division's average strength. Its own, until it starts."""
 
     def copy(self) -> Self:
         """Careers that can go on without changing these."""
         twin = copy(self)
         twin._latest, twin._members = dict(self._latest), dict(self._members)
+        twin.levels = self.levels.copy()
         return twin
 
     def begin(self, belief: Floats, starts: Mapping[int, Campaign]) -> None:
@@ -74,6 +77,8 @@ class Careers:
         for (campaign, arrival, _), group in groups.items():
             for club in group if arrival is Arrival.MOVER else ():
                 self._link(belief, club, campaign)
+        for campaign in {campaign for campaign, _, _ in groups} - self._members.keys():
+            self._open(belief, campaign)
         layout = self._layout
         clubs = [club for group in groups.values() for club in group]
         rows = layout.club[clubs, None] + np.arange(layout.width)
@@ -96,6 +101,7 @@ class Careers:
         for (campaign, _, _), group in groups.items():
             self._latest.update(dict.fromkeys(group, campaign))
             self._members[campaign] = (*self._members.get(campaign, ()), *group)
+            self.levels[group] = layout.division(campaign.division) + LEVEL
 
     def _grouped(
         self, mean: Floats, starts: Mapping[int, Campaign]
@@ -127,6 +133,13 @@ class Careers:
                 arrival = Arrival.RETURNER_FROM_ABOVE if above else Arrival.RETURNER_FROM_BELOW
             groups[campaign, arrival, seasons].append(club)
         return groups
+
+    def _open(self, belief: Floats, campaign: Campaign) -> None:
+        """Set a division's level to its clubs' average, as their last season left it."""
+        level = self._layout.division(campaign.division) + LEVEL
+        weights = self._lent(campaign, Arrival.STAYER, len(belief))[_MEAN_STRENGTH]
+        belief[level] = weights.dot(belief)
+        belief[:, level] = belief.dot(weights)
 
     def _link(self, belief: Floats, club: int, campaign: Campaign) -> None:
         """The first club to move between two divisions shows that they are neighbours."""

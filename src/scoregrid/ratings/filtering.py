@@ -15,7 +15,8 @@ from scoregrid.ratings.careers import Campaign, Careers
 from scoregrid.ratings.evidence import Conditions, Evidence
 from scoregrid.ratings.layout import Layout
 from scoregrid.ratings.settings import Settings
-from scoregrid.ratings.update import learn_counts, learn_values
+from scoregrid.ratings.skew import skew_shift
+from scoregrid.ratings.update import MEAN, learn_counts, learn_values
 
 # The state grows to hold new clubs this many dates ahead.
 _DATES_PER_BLOCK = 64
@@ -42,6 +43,7 @@ class RatingFilter:
         self.drift = settings.drift(seasonless=seasonless)
         self._layout = layout = Layout(matches, results, extras, seasonless)
         self.cups = layout.cups
+        self._skew = 0.0 if seasonless else settings.strength_skew
         self._yearly_variance = layout.yearly_variance(settings)
         self._belief = layout.prior(settings)
         self._careers = Careers(layout, settings)
@@ -67,36 +69,48 @@ class RatingFilter:
         starts = self._campaign_starts(np.searchsorted(days, days))
         unknowns, weights = self._layout.design(self._results.sides, conditions)
         extras = [self._learner(source, conditions) for source in range(len(self._layout.extras))]
-        counts, predictions = goals.ravel(), []
+        counts, predictions, sides = goals.ravel(), [], self._results.sides
+        strengths, leads = self._layout.club[sides], np.empty(sides.shape)
         for first in range(0, len(years), _DATES_PER_BLOCK):
             block = bounds[first : first + _DATES_PER_BLOCK + 1]
-            newest = int(self._layout.club[self._results.sides[block[0] : block[-1]]].max())
-            size = max(len(self._belief), newest + self._layout.width)
+            rows = slice(block[0], block[-1])
+            size = max(len(self._belief), int(strengths[rows].max()) + self._layout.width)
             self._belief = belief = _grown(self._belief, size)
             variances = belief.ravel()[:: size + 1]
             drifts = years[first : first + _DATES_PER_BLOCK, None] * self._yearly_variance[:size]
-            for (start, stop), drift in zip(pairwise(block), drifts, strict=True):
+            # Each date's means are kept, so that leads can be read for the whole block at once.
+            mean, means = belief[:, MEAN], np.empty_like(drifts)
+            levels = self._careers.levels[sides[rows]]
+            for (start, stop), drift, kept in zip(pairwise(block), drifts, means, strict=True):
                 today = slice(start, stop)
                 if before_date:
                     self.last_day = int(days[max(start - 1, 0)])
                     before_date(self, today)
                 if start in starts:
                     self._careers.begin(belief, starts[start])
+                    levels[start - block[0] :] = self._careers.levels[sides[start : block[-1]]]
                 variances += drift
+                kept[:] = mean
                 scored = counts[2 * start : 2 * stop]
                 predictions.append(learn_counts(belief, unknowns[today], weights[today], scored))
                 for learn in extras:
                     learn(belief, start, stop)
+            dates = np.arange(len(means)).repeat(np.diff(block))[:, None]
+            leads[rows] = means[dates, strengths[rows]] - means[dates, levels]
             progress("Learning", block[-1], len(days))
         self.last_day = int(days[-1])
         expected, spreads, covariances = map(np.concatenate, zip(*predictions, strict=True))
-        means = np.log(expected) - spreads / 2
-        return np.array([means[::2], means[1::2], spreads[::2], spreads[1::2], covariances])
+        logs = (np.log(expected) - spreads / 2).reshape(-1, 2).T
+        home_shift, away_shift = skew_shift(leads.T, self._skew)
+        logs += home_shift - away_shift, away_shift - home_shift
+        return np.array([*logs, spreads[::2], spreads[1::2], covariances])
 
     def ratings(self, starts: Mapping[int, Campaign], current: Ints) -> Ratings:
         """The ratings once these campaigns have begun, centred on the `current` clubs."""
         belief = _grown(self._belief, self._layout.size)
-        self._careers.copy().begin(belief, starts)
+        careers, strengths, mean = self._careers.copy(), self._layout.club, belief[:, MEAN]
+        careers.begin(belief, starts)
+        mean[strengths] += skew_shift(mean[strengths] - mean[careers.levels], self._skew)
         return Ratings(self._clubs, *self._layout.centred(belief, current))
 
     def _campaign_starts(self, date_of_row: Ints) -> dict[int, dict[int, Campaign]]:

@@ -10,7 +10,7 @@ from scoregrid.ratings.belief import Drift
 
 _RANGES = {
     **dict.fromkeys(("gap_from_below", "lower_gap_from_below", "lower_gap_from_above"), (-1, 1)),
-    "rho": (-0.5, 0.5),
+    **dict.fromkeys(("strength_skew", "rho"), (-0.5, 0.5)),
     **dict.fromkeys(("margin_weight", "shots_slope"), (0.1, 2.0)),
     **dict.fromkeys(("shots_weight", "xg_weight"), (0.01, 100.0)),
     **dict.fromkeys(("odds_noise", "odds_total_noise"), (0.001, 10.0)),
@@ -51,6 +51,8 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=
         home_advantage_drift: Of home advantage.
         margin_weight: What each goal of a winning margin counts for when learning.
         win_bonus: The goals of margin that winning counts for on top.
+        strength_skew: The share by which gaps in strength grow above a division's average, and
+            shrink below it, when ratings are read. Not used where there are no seasons.
         rho: The prior for ρ.
         rho_spread: How unsure that prior is. Zero holds ρ fixed.
         shots_weight: How many matches of goals one match of shots is worth.
@@ -66,43 +68,44 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=
         tuned_through: The last date that tuning on a user's matches saw.
     """
 
-    stature_spread: float = 0.197
-    form_spread: float = 0.053
-    openness_spread: float = 0.065
-    strength_drift: float = 0.089
-    openness_drift: float = 0.03
-    stature_step: float = 0.062
-    form_step: float = 0.06
-    openness_step: float = 0.038
-    form_kept: float = 0.538
-    openness_kept: float = 0.737
+    stature_spread: float = 0.195
+    form_spread: float = 0.052
+    openness_spread: float = 0.066
+    strength_drift: float = 0.088
+    openness_drift: float = 0.028
+    stature_step: float = 0.056
+    form_step: float = 0.061
+    openness_step: float = 0.039
+    form_kept: float = 0.55
+    openness_kept: float = 0.736
     division_gap: float = 0.38
-    mover_pull: float = 0.144
-    gap_from_below: float = -0.199
-    gap_spread: float = 0.034
-    newcomer_spread: float = 0.081
-    returner_kept: float = 0.467
-    lower_stature_spread: float = 0.117
-    lower_gap_from_below: float = 0.027
-    lower_gap_from_above: float = 0.048
-    seasonless_spread: float = 0.736
-    seasonless_drift: float = 0.068
-    intercept_drift: float = 0.008
-    home_advantage_drift: float = 0.018
-    margin_weight: float = 0.923
-    win_bonus: float = 0.29
-    rho: float = -0.105
+    mover_pull: float = 0.131
+    gap_from_below: float = -0.219
+    gap_spread: float = 0.027
+    newcomer_spread: float = 0.089
+    returner_kept: float = 0.494
+    lower_stature_spread: float = 0.115
+    lower_gap_from_below: float = 0.06
+    lower_gap_from_above: float = 0.044
+    seasonless_spread: float = 0.75
+    seasonless_drift: float = 0.069
+    intercept_drift: float = 0.007
+    home_advantage_drift: float = 0.017
+    margin_weight: float = 0.894
+    win_bonus: float = 0.319
+    strength_skew: float = 0.141
+    rho: float = -0.112
     rho_spread: float = 0.04
-    shots_weight: float = 20.8
-    shots_slope: float = 0.552
-    shots_style: float = 0.053
+    shots_weight: float = 29.4
+    shots_slope: float = 0.611
+    shots_style: float = 0.05
     xg_weight: float = 1.8
     xg_style: float = 0.03
-    odds_noise: float = 0.031
-    odds_total_noise: float = 0.082
-    odds_style: float = 0.025
-    odds_total_style: float = 0.052
-    odds_style_drift: float = 0.038
+    odds_noise: float = 0.037
+    odds_total_noise: float = 0.095
+    odds_style: float = 0.023
+    odds_total_style: float = 0.044
+    odds_style_drift: float = 0.037
     tuned_through: dt.date | None = None
 
     def __post_init__(self) -> None:
