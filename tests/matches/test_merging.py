@@ -135,3 +135,58 @@ def test_sides_listed_the_other_way_round(table):
     later = [("2024-08-03", "Blue", "Amber", 1, 2)]
     assert merge(earlier, table(later)) == table(later, odds=[3.9, 3.4, 2], neutral=True)
     assert earlier.goals.tolist() == [[2, 1]]
+
+
+@pytest.mark.parametrize("cut", [12, 15, 18, 27])
+@pytest.mark.parametrize(("start", "label"), [("2024-11-30", 2025), ("2020-11-28", 2021)])
+def test_an_update_continues_a_season_named_for_its_end(season, table, cut, start, label):
+    rows = season(start)
+    saved, week = rows[:cut] + unplayed(rows[cut:]), rows[cut : cut + 3]
+    whole = table(rows[: cut + 3] + unplayed(rows[cut + 3 :]), season=label)
+    assert merge(table(saved, season=label), table(week, season=label)) == whole
+
+
+def test_calendar_years_stay_two_seasons(season, table):
+    parts = table(season("2024-09-07"), season=2024), table(season("2025-03-01"), season=2025)
+    assert merge(*parts).season.tolist() == [2024] * 30 + [2025] * 30
+
+
+@pytest.mark.parametrize(
+    "slip",
+    [
+        lambda row: (*row[:2], "Nobody", *row[3:]),
+        lambda row: (row[0], "Nobody", *row[2:]),
+        lambda row: moved(row, 365),
+        lambda row: moved(row, -3652),
+    ],
+)
+@pytest.mark.parametrize("at", [10, 29])
+def test_a_new_download_corrects_a_club_or_a_year(season, table, slip, at):
+    rows = season("2024-08-03")
+    wrong = [*rows[:at], slip(rows[at]), *rows[at + 1 :]]
+    with pytest.warns(DataWarning, match="corrects 1 earlier result:"):
+        assert merge(table(wrong), table(rows)) == table(rows)
+
+
+@pytest.mark.parametrize("flag", ["neutral", "cancelled", "postponed"])
+def test_only_a_file_with_the_column_takes_a_flag_back(season, table, flag):
+    rows = unplayed(season("2024-08-03"))
+    flagged = table(rows, **{flag: True})
+    assert merge(flagged, table(rows)) == flagged
+    assert merge(flagged, table(rows, **{flag: False})) == table(rows)
+
+
+def test_abandoning_a_match_withdraws_its_saved_score(season, table):
+    rows = season("2024-08-03")
+    with pytest.warns(DataWarning, match="corrects 1 earlier result:"):
+        matches = merge(table(rows), table(unplayed(rows[-1:]), postponed=True))
+    assert (matches.played.sum(), matches.fixtures.sum()) == (29, 1)
+
+
+def test_a_postponed_fixture_gives_way_to_its_new_date(season, table):
+    rows = unplayed(season("2024-08-03"))
+    again, marked = moved(rows[28], 40), [row == rows[28] for row in rows]
+    expected = table([*rows[:28], rows[29], again])
+    assert table([*rows, again], postponed=[*marked, False]) == expected
+    saved = StoredMatches.from_matches(table(rows, postponed=marked)).to_matches()
+    assert merge(saved, table([again])) == expected

@@ -51,3 +51,20 @@ def test_irregular_play_has_no_seasons(table):
     days = np.datetime64("2015-01-01") + random.integers(0, 2000, 600).astype("timedelta64[D]")
     rows = [(day, *map(str, random.choice(40, 2, replace=False)), 1, 0) for day in days]
     assert lengths(table(rows)).keys() == {NO_SEASON}
+
+
+def test_a_label_that_comes_round_every_year(season, table):
+    starts = [f"{year}-{day}" for year in (2022, 2023, 2024) for day in ("02-04", "08-05")]
+    rows = [row for start in starts for row in season(start)]
+    matches = table(rows, season=np.repeat(["Clausura", "Apertura"] * 3, 30))
+    assert lengths(matches) == dict.fromkeys(range(2022, 2028), 30)
+
+
+def test_a_short_season_before_one_that_starts_in_the_same_year(season, table):
+    rows = season("2016-02-06") + season("2016-08-27", step=30)
+    assert lengths(table(rows, season=np.repeat(["2016", "2016/2017"], 30))) == {2016: 30, 2017: 30}
+
+
+def test_a_stated_season_keeps_a_far_placeholder_date(season, table):
+    rows = [*season("2024-08-03"), ("2025-12-31", "Amber", "Blue", None, None)]
+    assert lengths(table(rows, season="2024/25")) == {2024: 31}

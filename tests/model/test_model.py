@@ -91,7 +91,8 @@ def test_uncertainty_grows_with_the_wait_and_jumps_between_seasons(small_league)
     model = sg.fit(small_league.select(small_league.played))
     assert model.date == small_league.date[small_league.played][-1].item() + dt.timedelta(1)
     dates = ["2000-01-01", "2022-11-01", "2023-01-01", "2023-09-01", "2200-12-31"]
-    rates = model.forecast("Amber", "Blue", date=dates).rates
+    with pytest.warns(sg.DataWarning, match="not what was known on 2000-01-01"):
+        rates = model.forecast("Amber", "Blue", date=dates).rates
     assert (np.diff(rates.home_variance) > 0).all()
     assert rates.home[0] == rates.home[2] != rates.home[3]
 

@@ -40,6 +40,7 @@ def test_gaps_grow_above_the_average_and_shrink_below_it():
         np.testing.assert_allclose(one, other, atol=1e-12)
 
 
+@pytest.mark.filterwarnings("ignore:.*never been linked")
 @pytest.mark.parametrize("division", ["E0", "E1"])
 def test_each_division_is_skewed_about_its_own_average(division):
     clubs = {name: [f"{name} {n}" for n in range(20)] for name in ("E0", "E1")}

@@ -117,3 +117,89 @@ def test_last_rounds_dated_a_year_early_are_refused(read):
 
 def test_a_postponed_first_round_is_no_fault(read):
     assert len(read(rounds(lambda number: 270 * (number == 1)))) == 42
+
+
+POSTPONED = ["Abandoned (72 min)", "Postponed - waterlogged pitch", "PST", "ABD", "P-P", "A-A"]
+CANCELLED = ["Cancelled (COVID)", "CANC", "void", "Annulled", "Match Canceled"]
+TO_COME = ["incomplete", "not played", "NS", "notstarted", "upcoming", "IN_PLAY", "HT", "PAUSED"]
+
+
+@pytest.mark.parametrize("column", ["status", "notes"])
+@pytest.mark.parametrize("status", POSTPONED + CANCELLED + TO_COME)
+def test_a_placeholder_score_is_no_result(row, column, status):
+    matches = row(score="0-0", **{column: status})
+    assert not matches.played.any()
+    assert (matches.postponed[0], matches.cancelled[0]) == (
+        status in POSTPONED,
+        status in CANCELLED,
+    )
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        {"status": "Match Finished"},
+        {"status": "FT"},
+        {"status": "complete"},
+        {"status": "Abandoned, result stands"},
+        {"notes": "Postponed from 12 July"},
+        {"notes": "Live on television"},
+        {"notes": "Late goal annulled"},
+    ],
+)
+def test_a_remark_on_a_finished_match_keeps_its_score(row, cells):
+    assert row(**cells).goals.tolist() == [[2, 1]]
+
+
+@pytest.mark.parametrize(
+    ("cells", "doubt"),
+    [({"status": "verlegt"}, "not understood"), ({"notes": "Required Extra Time"}, "extra time")],
+)
+def test_a_score_that_may_not_be_final_is_pointed_out(row, cells, doubt):
+    with pytest.warns(DataWarning, match=f"{doubt}.*line 2"):
+        assert row(**cells).played.all()
+
+
+def scored(*scores):
+    lines = [f"2024-08-{10 + day},H{day},{score},A{day}" for day, score in enumerate(scores)]
+    return "\n".join(["date,home,score,away", *lines])
+
+
+@pytest.mark.parametrize(
+    "scores", [("2-1", "15:00"), ("2–1", "7:45"), ("2:1", "19:45"), ("2:1", "3:00 PM")]
+)
+def test_a_kick_off_time_is_no_score(read, scores):
+    with pytest.warns(DataWarning, match="kick-off times.*line 3"):
+        assert read(scored(*scores)).goals.tolist() == [[2, 1], [-1, -1]]
+
+
+def test_scores_that_look_a_little_like_times(read):
+    assert read(scored("0:10", "03:00", "11:1")).goals.tolist() == [[0, 10], [3, 0], [11, 1]]
+
+
+@pytest.mark.parametrize(
+    "fixture",
+    ["TBC,Blue,,Amber", ",Blue,postponed,Amber", "2024-09-01,To be announced,,To be announced"],
+)
+def test_a_fixture_that_is_not_arranged_yet_is_left_out(read, fixture):
+    with pytest.warns(DataWarning, match="no date or no clubs yet: line 3$"):
+        assert read(f"{scored('2-1')}\n{fixture}") == read(scored("2-1"))
+
+
+def test_a_result_still_needs_its_date(read):
+    with pytest.raises(InputError, match="line 3, column 'date'"):
+        read(f"{scored('2-1')}\nTBC,Blue,1-0,Amber")
+
+
+@pytest.mark.parametrize("second", ["xG", "xG.1", "xG_duplicated_0"])
+def test_xg_on_either_side_of_the_score(read, second):
+    text = f"Date,Home,xG,Score,{second},Away\n2024-08-03,Amber,1.5,2–1,0.4,Blue"
+    assert read(text).xg.tolist() == [[1.5, 0.4]]
+
+
+def test_a_download_cut_off_within_a_name_is_refused(read):
+    text = "date,home,away,score\n2024-08-03,Amber Town,Blue,2-1\n2024-08-10,Blue,Amber T"
+    with pytest.raises(InputError, match="line 3 seems cut off"):
+        read(text)
+    assert read(text + "own").clubs == ("Amber Town", "Blue")
+    assert len(read(text.removesuffix("Amber T") + "Coral").clubs) == 3

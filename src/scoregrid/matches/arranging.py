@@ -13,7 +13,7 @@ from scoregrid.base.limits import MAX_CLUBS, MAX_DIVISIONS, MAX_MATCHES, MAX_MAT
 from scoregrid.matches.divisions import shared_divisions
 from scoregrid.matches.names import Aliases, index_names, quoted
 from scoregrid.matches.seasons import number_seasons
-from scoregrid.matches.table import STATISTICS, Matches
+from scoregrid.matches.table import FLAGS, STATISTICS, Matches
 
 
 def check_count(count: int, limit: int, things: str) -> None:
@@ -55,7 +55,8 @@ def stack(parts: Sequence[Matches], aliases: Aliases | None = None) -> Matches:
     columns: dict[str, Any] = {
         name: np.concatenate([table[name] for table in tables]) for name in tables[0]
     }
-    return Matches(clubs=clubs, divisions=("",), labels=labels, **columns)
+    stated = frozenset.intersection(*(part.stated_flags for part in parts))
+    return Matches(clubs=clubs, divisions=("",), labels=labels, stated_flags=stated, **columns)
 
 
 def canonical_order(matches: Matches) -> Ints:
@@ -66,8 +67,8 @@ def canonical_order(matches: Matches) -> Ints:
     tied = np.flatnonzero(np.r_[same, False] | np.r_[False, same])
     if len(tied):
         rows = matches.select(order[tied])
-        keys = [*rows.goals.T, rows.stated_division, rows.stated_season, rows.cancelled]
-        keys += [rows.neutral, rows.playoff]
+        keys = [*rows.goals.T, rows.stated_division, rows.stated_season]
+        keys += [getattr(rows, name) for name in FLAGS]
         keys += [column for name in STATISTICS for column in getattr(rows, name).T]
         order[tied] = order[tied][np.lexsort([*keys[::-1], slots(rows)])]
     return order

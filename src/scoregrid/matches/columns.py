@@ -1,6 +1,7 @@
 """Build matches from columns, refusing values that no match can have."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -23,12 +24,11 @@ from scoregrid.matches.duplicates import without_repeats
 from scoregrid.matches.leagues import division_name
 from scoregrid.matches.names import index_names, quoted
 from scoregrid.matches.seasons import season_labels
-from scoregrid.matches.table import NO_SEASON, STATISTICS, UNPLAYED, Matches
+from scoregrid.matches.table import CALLED_OFF, FLAGS, NO_SEASON, STATISTICS, UNPLAYED, Matches
 
 Place: TypeAlias = Callable[[int], str]
 """Says where a row came from, such as "line 7"."""
 
-FLAGS = ("neutral", "playoff", "cancelled")
 _CEILINGS = {"shots": MAX_SHOTS, "shots_on_target": MAX_SHOTS, "xg": MAX_RATE}
 _MAX_SPELLINGS = 20
 _MAX_SEASONS = 2_000
@@ -85,7 +85,8 @@ def assemble(
     )
 
     columns = {name: optional.get(name, np.zeros(count, bool)) for name in FLAGS}
-    columns["cancelled"] = columns["cancelled"] & unplayed[:, 0]
+    for name in CALLED_OFF:
+        columns[name] = columns[name] & unplayed[:, 0]
     for name, headers in STATISTICS.items():
         columns[name] = optional.get(name, np.full((count, len(headers)), np.nan))
     matches = Matches(
@@ -176,4 +177,5 @@ def from_columns(
     rows = assemble(
         days, texts("home", home), texts("away", away), goals.astype(np.intp), extras, place
     )
-    return arrange(without_repeats(rows, place))
+    stated = frozenset(FLAGS).intersection(extras)
+    return arrange(without_repeats(replace(rows, stated_flags=stated), place))

@@ -1,6 +1,6 @@
 """The same match more than once in one source."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from itertools import groupby
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from scoregrid.base.arrays import Bools, Ints
 from scoregrid.base.errors import warn
 from scoregrid.matches.arranging import canonical_order, pairings, slots
-from scoregrid.matches.table import STATISTICS, Matches
+from scoregrid.matches.table import CALLED_OFF, FLAGS, STATISTICS, Matches
 
 LONGEST_POSTPONEMENT = 200
 """Days. A later meeting of the same clubs is taken for another match."""
@@ -26,20 +26,22 @@ def first_few(items: Sequence[str]) -> str:
     return "; ".join(items[:3]) + (f"; and {len(items) - 3:,} more" if len(items) > 3 else "")
 
 
-def inherit(matches: Matches, heirs: Ints, dropped: Ints) -> None:
-    """Fill, in place, what each of `heirs` lacks from the row that it replaces."""
+def inherit(matches: Matches, heirs: Ints, dropped: Ints, own: Collection[str] = ()) -> None:
+    """Fill, in place, what each of `heirs` lacks from the row that it replaces.
+
+    `own` names the flags that the heirs' source states for itself.
+    """
     for name in STATISTICS:
         values = getattr(matches, name)
         values[heirs] = np.where(np.isnan(values[heirs]), values[dropped], values[heirs])
     for stated in (matches.stated_division, matches.stated_season):
         stated[heirs] = np.where(stated[heirs], stated[heirs], stated[dropped])
     # A layout with no such column must not undo what another has said.
-    for flag in (matches.neutral, matches.playoff):
-        flag[heirs] |= flag[dropped]
-    same_day = matches.date[heirs] == matches.date[dropped]
-    matches.cancelled[heirs] |= (
-        matches.cancelled[dropped] & same_day & (matches.goals[heirs, 0] < 0)
-    )
+    still_off = (matches.date[heirs] == matches.date[dropped]) & (matches.goals[heirs, 0] < 0)
+    for name in FLAGS:
+        if name not in own:
+            flag = getattr(matches, name)
+            flag[heirs] |= flag[dropped] & (still_off if name in CALLED_OFF else True)
 
 
 def same_competition(matches: Matches, one: int, other: int) -> bool:
@@ -93,7 +95,10 @@ def without_repeats(
 
 
 def _drop_postponed(matches: Matches, keep: Bools) -> None:
-    """Drop a fixture whose pairing's next row is a result, unless clubs meet often anyway."""
+    """Drop a fixture whose pairing comes again, unless clubs meet often anyway.
+
+    The later row must be a result, or the earlier one be marked as postponed.
+    """
     rows = np.flatnonzero(keep)
     rows = rows[np.argsort(pairings(matches)[rows], kind="stable")]
     waited = np.diff(matches.date[rows]).astype(np.intp)
@@ -101,6 +106,7 @@ def _drop_postponed(matches: Matches, keep: Bools) -> None:
     played = matches.played[rows]
     if (again & played[:-1] & played[1:] & (waited <= 120)).sum() > 0.05 * len(rows):
         again &= waited <= 14
-    for index in np.flatnonzero(again & ~played[:-1] & played[1:] & ~matches.cancelled[rows[:-1]]):
+    replaced = again & ~played[:-1] & (played[1:] | matches.postponed[rows[:-1]])
+    for index in np.flatnonzero(replaced & ~matches.cancelled[rows[:-1]]):
         if same_competition(matches, int(rows[index]), int(rows[index + 1])):
             keep[rows[index]] = False

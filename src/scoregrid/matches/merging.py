@@ -20,6 +20,7 @@ from scoregrid.matches.duplicates import (
 )
 from scoregrid.matches.leagues import CODES
 from scoregrid.matches.names import Aliases, index_names
+from scoregrid.matches.seasons import spans_a_winter
 from scoregrid.matches.table import Matches
 
 # All in days.
@@ -41,6 +42,7 @@ def merge_all(parts: Sequence[Matches]) -> Matches:
     if len(parts) == 1:
         return arrange(parts[0])
     table = stack(parts)
+    _rejoin_seasons(table)
     days, pairing, played = table.date.astype(np.intp), pairings(table), table.played
     keep = np.ones(len(table), bool)
     corrections: list[str] = []
@@ -64,22 +66,42 @@ def merge_all(parts: Sequence[Matches]) -> Matches:
             overlap = _Overlap(
                 table, _Source(table, earlier), _Source(table, np.arange(start, stop))
             )
-            old, new = overlap.pair_up(rivals)
-            # A stale fixture never replaces a result, but cancelling that very match does.
-            voided = table.cancelled[new] & (days[old] == days[new])
+            old, new = overlap.pair_up(rivals, np.flatnonzero(keep[:start]))
+            # A stale fixture never replaces a result, but calling off that very match does.
+            voided = (table.cancelled[new] | table.postponed[new]) & (days[old] == days[new])
             stale = played[old] & ~played[new] & ~voided
-            heirs, dropped = np.where(stale, old, new), np.where(stale, new, old)
-            changed = (table.goals[old] != table.goals[new]).any(axis=1) | (days[old] != days[new])
+            slot = days * MAX_CLUBS**2 + pairing
+            changed = (table.goals[old] != table.goals[new]).any(axis=1) | (slot[old] != slot[new])
             corrections += [
                 f"{describe(table, old[i])} is now {describe(table, new[i])}"
                 for i in np.flatnonzero(changed & played[old] & ~stale)
             ]
-            inherit(table, heirs, dropped)
-            keep[dropped] = False
+            inherit(table, old[stale], new[stale])
+            inherit(table, new[~stale], old[~stale], part.stated_flags)
+            keep[np.where(stale, new, old)] = False
     if corrections:
         count = f"{len(corrections):,} earlier result{'s' * (len(corrections) > 1)}"
         warn(f"a later file corrects {count}: {first_few(corrections)}")
     return arrange(table.select(keep))
+
+
+def _rejoin_seasons(table: Matches) -> None:
+    """Give a season's spring, in place, the label of its autumn.
+
+    Some sources name a season after the year in which it ends. A file of spring matches alone does
+    not show that, and is read as opening a season.
+    """
+    index = {label: at for at, label in enumerate(table.labels)}
+    for label, at in index.items():
+        if label.isdecimal() and len(label) == 4 and (autumn := index.get(str(int(label) - 1))):
+            spring = (table.stated_season == at) & (table.date < np.datetime64(f"{label}-07-01"))
+            for division in set(table.stated_division[spring].tolist()):
+                here = table.stated_division == division
+                earlier = here & (table.stated_season == autumn)
+                rows = np.flatnonzero(earlier | (here & spring))
+                rows = rows[np.unique(slots(table.select(rows)), return_index=True)[1]]
+                if earlier.any() and spans_a_winter(table.date[rows], table.sides[rows]):
+                    table.stated_season[here & spring] = autumn
 
 
 def _turn_round(table: Matches, old: Ints, new: Ints) -> Ints:
@@ -143,8 +165,11 @@ class _Overlap:
     def __init__(self, table: Matches, earlier: _Source, later: _Source) -> None:
         self.table, self.earlier, self.later = table, earlier, later
 
-    def pair_up(self, rivals: Ints) -> tuple[Ints, Ints]:
-        """Rows among `rivals`, and the later rows that are the same matches."""
+    def pair_up(self, rivals: Ints, standing: Ints) -> tuple[Ints, Ints]:
+        """Earlier rows, and the later rows that are the same matches.
+
+        `rivals` share a pairing and a period with the later source. `standing` is all that stand.
+        """
         pairs = self._on_the_same_date(rivals)
         self._share_division_names(pairs)
         taken = {row for pair in pairs for row in pair}
@@ -154,6 +179,9 @@ class _Overlap:
         # A fresh copy of a list repeats most of it; sharing a match or two is not enough.
         reissue = len(pairs) >= max(1, min(map(len, free)))
         pairs += self._on_other_dates(free[0], free[1], reissue)
+        if reissue:
+            taken = {row for pair in pairs for row in pair}
+            pairs += self._mistyped(standing, [row for row in free[1] if row not in taken], taken)
         old, new = np.array(pairs, np.intp).reshape(-1, 2).T
         return old, new
 
@@ -209,6 +237,37 @@ class _Overlap:
                 pairs.append(pair)
         return pairs
 
+    def _mistyped(self, standing: Ints, new: list[int], taken: set[int]) -> list[tuple[int, int]]:
+        """Results that were saved with one wrong club, or with a date far from any other match."""
+        table, days = self.table, self.table.date.astype(np.intp)
+
+        def accounts(row: int, *, dated: bool) -> list[tuple[int, ...]]:
+            (home, away), score = table.sides[row].tolist(), table.goals[row].tolist()
+            day = int(days[row])
+            return (
+                [(day, home, -1, *score), (day, -1, away, *score)]
+                if dated
+                else [(home, away, *score)]
+            )
+
+        wanted = {
+            account: row
+            for row in new
+            if table.goals[row, 0] >= 0
+            for account in (*accounts(row, dated=True), *accounts(row, dated=False))
+        }
+        when = days[standing]
+        first, last = np.searchsorted(np.sort(when), [when - _IN_PLAY, when + _IN_PLAY + 1])
+        suspects = ((np.isin(when, days[new]), True), (last - first == 1, False))
+        pairs = []
+        for rows, dated in suspects:
+            for row in standing[rows].tolist():
+                for match in (wanted[key] for key in accounts(row, dated=dated) if key in wanted):
+                    if taken.isdisjoint((row, match)) and same_competition(table, row, match):
+                        taken.update((row, match))
+                        pairs.append((row, match))
+        return pairs
+
     def _has_moved(self, old: int, new: int, apart: int, reissue: bool) -> bool:
         """Whether two rows of one pairing, each missing from the other source, are one match."""
         table = self.table
@@ -224,7 +283,13 @@ class _Overlap:
             likely = (same_score and named) or ((same_score or named) and apart <= _SLIP)
             return bool(reissue and likely and self.later.covers(old))
         if not (old_played or new_played):
-            return apart <= _SAME_WEEK or self.later.covers(old) or self.earlier.covers(new)
+            put_off = table.postponed[old] and table.date[new] > table.date[old]
+            return (
+                bool(put_off)
+                or apart <= _SAME_WEEK
+                or self.later.covers(old)
+                or self.earlier.covers(new)
+            )
         result, fixture, fixtures = (
             (old, new, self.later) if old_played else (new, old, self.earlier)
         )

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from scoregrid.base.arrays import Ints
+from scoregrid.base.arrays import Dates, Ints
 from scoregrid.base.limits import MAX_CLUBS
 from scoregrid.matches.days import year_of
 from scoregrid.matches.names import name_key
@@ -73,7 +73,10 @@ def number_seasons(days: Ints, sides: Ints, stated: Ints, labels: Sequence[str])
             else:
                 block[start:stop] = len(labels) + number
 
-    blocks, firsts, index = np.unique(block, return_index=True, return_inverse=True)
+    blocks, firsts, index = np.unique(
+        block * len(days) + _reuses(days, sides, block), return_index=True, return_inverse=True
+    )
+    blocks //= len(days)
     years = []
     for label, first in zip(blocks.tolist(), firsts.tolist(), strict=True):
         named = re.match(r"\d{4}\b", labels[label]) if label < len(labels) else None
@@ -86,6 +89,27 @@ def number_seasons(days: Ints, sides: Ints, stated: Ints, labels: Sequence[str])
     for previous, following in pairwise(order.tolist()):
         numbers[following] = max(numbers[following], numbers[previous] + 1)
     return numbers[index]
+
+
+def _reuses(days: Ints, sides: Ints, block: Ints) -> Ints:
+    """How many earlier seasons had each row's label. A bare "Apertura" comes round every year."""
+    reuses = np.zeros(len(days), np.intp)
+    first, last = np.full((2, block.max() + 1), [[days[-1]], [days[0]]])
+    np.minimum.at(first, block, days)
+    np.maximum.at(last, block, days)
+    for label in np.flatnonzero(last - first > _LONGEST_SEASON):
+        rows = np.flatnonzero(block == label)
+        starts = _season_starts(days[rows], sides[rows])
+        # A mistyped date or two make no season.
+        for start, stop in pairwise([*starts[1:], len(rows)]):
+            reuses[rows[start:]] += min(start, stop - start) > 2
+    return reuses
+
+
+def spans_a_winter(dates: Dates, sides: Ints) -> bool:
+    """Whether matches in date order are one season, which began in the second half of a year."""
+    days = dates.astype(np.intp)
+    return bool(dates[0].item().month > 6 and _season_starts(days, sides) == [0])
 
 
 def _season_starts(days: Ints, sides: Ints) -> list[int]:

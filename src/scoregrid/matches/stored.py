@@ -8,10 +8,18 @@ import numpy as np
 from scoregrid.base.errors import InputError
 from scoregrid.base.limits import MAX_DIVISIONS, MAX_GOALS, MAX_MATCHES, MAX_NAME_LENGTH
 from scoregrid.matches.arranging import check_count, check_limits
-from scoregrid.matches.columns import FLAGS, possible
+from scoregrid.matches.columns import possible
 from scoregrid.matches.days import FIRST_DAY, LAST_DAY
 from scoregrid.matches.names import name_key, tidy_name
-from scoregrid.matches.table import NAMED, NO_SEASON, STATISTICS, UNPLAYED, Matches, with_gaps
+from scoregrid.matches.table import (
+    FLAGS,
+    NAMED,
+    NO_SEASON,
+    STATISTICS,
+    UNPLAYED,
+    Matches,
+    with_gaps,
+)
 
 _FLAGS = (*FLAGS, "withheld")
 
@@ -41,6 +49,7 @@ class StoredMatches(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     xg: list[float | None]
     odds: list[float | None]
     total_odds: list[float | None]
+    postponed: list[int] = msgspec.field(default_factory=list)
 
     @classmethod
     def from_matches(cls, matches: Matches) -> "StoredMatches":

@@ -25,6 +25,10 @@ STATISTICS = {
 }
 """The optional columns of numbers, and their headers in a plain file."""
 
+CALLED_OFF = ("cancelled", "postponed")
+FLAGS = ("neutral", "playoff", *CALLED_OFF)
+"""The columns of true or false that a file can give."""
+
 NAMED = {
     "sides": "clubs",
     "division": "divisions",
@@ -62,6 +66,8 @@ class Matches:
     total_odds: Floats
     """Decimal odds of over and of under 2.5 goals."""
     cancelled: Bools
+    postponed: Bools
+    """Fixtures that are marked as put off or abandoned, and so are not played on their date."""
     withheld: Bools
     """Results that `as_of` has turned into fixtures."""
     labels: tuple[str, ...]
@@ -70,6 +76,8 @@ class Matches:
     """Indices into `labels`. `division` is worked out from these afresh when matches are added."""
     stated_season: Ints
     """Indices into `labels`, from which `season` is worked out likewise."""
+    stated_flags: frozenset[str] = frozenset()
+    """The flags that the source has a column for, so that it can also deny an earlier one's."""
 
     @staticmethod
     def from_columns(
@@ -82,9 +90,9 @@ class Matches:
     ) -> "Matches":
         """Matches from one sequence per column. A fixture's goals are `UNPLAYED`, None or NaN.
 
-        The optional columns are `neutral`, `playoff`, `cancelled`, `division` and `season`, each
-        one value or one per match, and `shots`, `shots_on_target`, `xg`, `odds` and `total_odds`,
-        each with a row per match.
+        The optional columns are `neutral`, `playoff`, `cancelled`, `postponed`, `division` and
+        `season`, each one value or one per match, and `shots`, `shots_on_target`, `xg`, `odds` and
+        `total_odds`, each with a row per match.
         """
         from scoregrid.matches.columns import from_columns
 
@@ -112,8 +120,7 @@ class Matches:
 
     def columns(self) -> dict[str, NDArray[Any]]:
         """Every field that has a value per row."""
-        names = (field.name for field in fields(self))
-        return {name: getattr(self, name) for name in names if name not in NAMED.values()}
+        return {name: getattr(self, name) for name in _COLUMNS}
 
     @property
     def played(self) -> Bools:
@@ -197,7 +204,7 @@ class Matches:
             table["division"] = [self.divisions[index] for index in self.division.tolist()]
         if (self.season != NO_SEASON).any():
             table["season"] = [None if year == NO_SEASON else year for year in self.season.tolist()]
-        for name in ("neutral", "playoff", "cancelled"):
+        for name in FLAGS:
             if getattr(self, name).any():
                 table[name] = getattr(self, name).tolist()
         for name, headers in STATISTICS.items():
@@ -205,6 +212,9 @@ class Matches:
             if not np.isnan(values).all():
                 table.update(zip(headers, with_gaps(values.T), strict=True))
         return [dict(zip(table, row, strict=True)) for row in zip(*table.values(), strict=True)]
+
+
+_COLUMNS = [f.name for f in fields(Matches) if f.name not in (*NAMED.values(), "stated_flags")]
 
 
 def with_gaps(values: Floats) -> list[Any]:

@@ -7,11 +7,11 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from scoregrid.base.arrays import Values, common_shape
-from scoregrid.base.errors import InputError, warn
+from scoregrid.base.errors import InputError
 from scoregrid.matches import DateLike, Matches
 from scoregrid.matches.days import day_number
-from scoregrid.matches.links import UNSEEN, linked_groups
 from scoregrid.matches.names import alias_targets, name_key, quoted
+from scoregrid.model.caveats import Caveats, warn_of_hindsight
 from scoregrid.rules import Rules
 
 Clubs: TypeAlias = str | Iterable[str]
@@ -34,9 +34,10 @@ class ClubIndex(dict[str, int]):
 class Listing:
     """Resolves requests for forecasts. Days count from 1970."""
 
-    def __init__(self, matches: Matches, index: ClubIndex, usual_day: int) -> None:
+    def __init__(self, matches: Matches, index: ClubIndex, usual_day: int, last_day: int) -> None:
         self._matches, self._index, self._usual = matches, index, (usual_day, False)
-        self._count = len(matches.clubs)
+        self._count, self._last_day = len(matches.clubs), last_day
+        self.caveats = Caveats(matches)
 
     @cached_property
     def _venues(self) -> dict[tuple[int, int], bool]:
@@ -50,12 +51,6 @@ class Listing:
     def _next_meeting(self) -> dict[int, tuple[int, bool]]:
         """The day and the neutrality of each pairing's first listed fixture."""
         return {pairing: (day, flag) for (pairing, day), flag in reversed(self._venues.items())}
-
-    @cached_property
-    def _groups(self) -> Any:
-        """Each club's group, or None if matches link every club that has played."""
-        groups = linked_groups(self._matches.sides[self._matches.played], self._count)
-        return groups if len(set(groups.tolist()) - {UNSEEN}) > 1 else None
 
     def resolve(
         self, home: Clubs, away: Clubs, date: Days, neutral: Flags
@@ -78,30 +73,28 @@ class Listing:
         if clash:
             club = self._matches.clubs[np.extract(host == guest, host)[0]]
             raise InputError(f"{quoted(club)} cannot play itself")
-        if self._groups is not None:
-            self._warn_if_unlinked(host, guest)
+        if self.caveats.possible:
+            self.caveats.of_fixtures(host, guest)
         if date is None and neutral is None:
             return host, guest, day, no_host
         day = day if date is None else _days(date)
         no_host = no_host if neutral is None else _flags(neutral)
         if common_shape(home=host, date=day, neutral=no_host):
             host, guest, day, no_host = np.broadcast_arrays(host, guest, day, no_host)
+        if date is not None:
+            self._warn_if_past(host * self._count + guest, day)
         if neutral is None and any(self._venues.values()):
             listed = np.frompyfunc(lambda *key: self._venues.get(key[:2], key[2]), 3, 1)
             no_host = _flags(np.array(listed(host * self._count + guest, day, no_host), bool))
         return host, guest, day, no_host
 
-    def _warn_if_unlinked(self, host: Values, guest: Values) -> None:
-        """Say so if two clubs have both played, but no chain of matches joins them."""
-        first, second = self._groups[host], self._groups[guest]
-        apart = (first != second) & (first != UNSEEN) & (second != UNSEEN)
-        if count := int(np.sum(apart)):
-            one, other = (self._matches.clubs[np.extract(apart, side)[0]] for side in (host, guest))
-            more = f" (nor have the clubs of {count - 1:,} more fixtures)" if count > 1 else ""
-            warn(
-                f"{one} and {other} have never been linked by a match, even through other "
-                f"clubs{more}, so how their groups compare is assumed, not learned"
-            )
+    def _warn_if_past(self, pairings: Values, day: Values) -> None:
+        """A listed fixture may be overdue, but any other past day is asked about in hindsight."""
+        past = day <= self._last_day
+        if past is not False and np.any(past):
+            asked = zip(*(np.extract(past, part).tolist() for part in (pairings, day)), strict=True)
+            if unlisted := next((key for key in asked if key not in self._venues), None):
+                warn_of_hindsight(unlisted[1], self._last_day)
 
     def _indices(self, clubs: Any, name: str) -> Values:
         if isinstance(clubs, str):

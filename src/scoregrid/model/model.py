@@ -15,6 +15,7 @@ from scoregrid.grid import Forecast, live_uncertain_probabilities
 from scoregrid.matches import DateLike, Matches, to_date
 from scoregrid.matches.days import day_number
 from scoregrid.model import tuning
+from scoregrid.model.caveats import warn_of_hindsight
 from scoregrid.model.history import History
 from scoregrid.model.listing import ClubIndex, Clubs, Days, Flags, Listing
 from scoregrid.model.matchup import Matchup
@@ -28,6 +29,7 @@ from scoregrid.policies.motivation import motivation_gaps
 from scoregrid.rates import LogRates
 from scoregrid.ratings import Ratings, Settings
 from scoregrid.reading import read_matches
+from scoregrid.reading.sources import read_rows
 from scoregrid.rules import Rules, RulesLike, read_rules
 from scoregrid.rules.loading import with_club_names
 from scoregrid.season import Season, Simulation, current_season
@@ -86,7 +88,7 @@ class Model:
 
         self._day = day_number(self.as_of) if self.as_of else self.walk.filter.last_day + 1
         self.date: dt.date = np.datetime64(self._day, "D").item()
-        self._listing = Listing(self.matches, self._index, self._day)
+        self._listing = Listing(self.matches, self._index, self._day, self.walk.filter.last_day)
 
     def __repr__(self) -> str:
         return f"<Model of {self.matches!r}, learned from {', '.join(self.learn_from)}>"
@@ -102,7 +104,12 @@ class Model:
 
     def ratings(self, date: DateLike | None = None) -> Ratings:
         """The ratings of the clubs in the current season, centred on their average."""
-        return self._outlook.ratings(self._day if date is None else day_number(date))
+        day = self._day if date is None else day_number(date)
+        if day <= self.walk.filter.last_day:
+            warn_of_hindsight(day, self.walk.filter.last_day)
+        ratings = self._outlook.ratings(day)
+        self._listing.caveats.of_ranking(np.array([self._index[club] for club in ratings.clubs]))
+        return ratings
 
     def forecast(
         self, home: Clubs, away: Clubs, *, date: Days = None, neutral: Flags = None
@@ -125,9 +132,12 @@ class Model:
         return self.matches.select(self.matches.fixtures)
 
     def forecast_fixtures(self, fixtures: Any = None) -> Forecast:
-        """The forecast of each of `fixtures`, or `Model.fixtures`, for its own date and venue."""
+        """The forecast of each of `fixtures`, or `Model.fixtures`, for its own date and venue.
+
+        The forecasts are in the order of the rows given, so they can be set beside a frame.
+        """
         if not isinstance(fixtures, Matches):
-            fixtures = self.fixtures if fixtures is None else read_matches(fixtures)
+            fixtures = self.fixtures if fixtures is None else read_rows(fixtures)
         home, away = fixtures.names
         return self.forecast(home, away, date=fixtures.date, neutral=fixtures.neutral)
 
@@ -169,6 +179,7 @@ class Model:
             progress: Told how far the work has come.
         """
         season, gaps = self.season(division), None
+        self._listing.caveats.of_newcomers(season.club_rows)
         if self.rules.motivation.enabled:
             home, away = season.club_rows[season.sides.T]
             gaps = motivation_gaps(*self._standing.stakes(home, away, self._day))

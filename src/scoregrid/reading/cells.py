@@ -10,15 +10,19 @@ from scoregrid.matches.table import UNPLAYED
 _BLANK = frozenset(
     ["", "-", "--", "?", ".", "x", "na", "n/a", "#n/a", "nan", "null", "none", "<na>", "\\n", "nat"]
 )
-_CANCELLED = re.compile(r"\b(?:cancell?ed|canc|annulled|void|voided)\b")
-_NOT_YET = re.compile(
-    r"vs?\.?|tb[acd]|pp?|ppd|pst|[p?-]? ?[-:] ?[p?-]?|"
-    r"(?:match )?(?:postponed|postp\.?|abandoned|abd|suspended|scheduled|not played)"
+_NO_SCORE = re.compile(
+    r"vs?\.?|tb[acd]|pp?|ppd|pst|[pa?-]? ?[-:] ?[pa?-]?|w/o|walkover|"
+    r"(?:match )?(?:postponed|postp|abandoned|abd|suspended|scheduled|not played|"
+    r"cancell?ed|canc|annulled|void|voided)\b.*"
+)
+_CLOCK = re.compile(r"([01]?\d|2[0-3])[:.h][0-5][05]( ?[ap]m)?")
+_NO_CLUB_YET = re.compile(
+    r"tb[acd]|to be (?:announced|confirmed|decided|determined)|(?:winner|loser)s? (?:of|match) .*"
 )
 _PAIR = r"(\d{1,9}) ?[-:−x] ?(\d{1,9})"
 # Penalties may stand in brackets around the score, and the half-time score after it.
 _SCORE = re.compile(
-    rf"(?:\(\d+\) ?)?{_PAIR}(?: ?\(\d+\)| ?\({_PAIR}\)| ?\*| ?\(?(?:ft|awd)\.?\)?)?"
+    rf"(?:\(\d+\) ?)?{_PAIR}(?: ?\(\d+\)| ?\({_PAIR}\)| ?\*| ?\(?(?:ft|awd|awarded)\.?\)?)?"
 )
 _EXTRA_TIME = re.compile(rf"a\.?e\.?t\.?,? ?\({_PAIR}(?:, ?{_PAIR})?\)")
 _PLAYOFF = re.compile(
@@ -28,13 +32,14 @@ _YES = frozenset(["true", "t", "yes", "y", "1", "1.0", "x", "neutral", "wahr", "
 _NO = frozenset(["false", "f", "no", "n", "0", "0.0", "falsch", "faux", "falso"])
 
 
-def _text(cell: str) -> str:
+def cell_text(cell: str) -> str:
+    """A cell without its letter case or stray marks."""
     return name_key(cell[:200]).lstrip("'")
 
 
 def is_blank(cell: str) -> bool:
     """Whether a cell is one of the usual ways of giving no value."""
-    return _text(cell) in _BLANK
+    return cell_text(cell) in _BLANK
 
 
 def label(cell: str) -> str:
@@ -42,46 +47,48 @@ def label(cell: str) -> str:
     return "" if is_blank(cell) and cell.strip().lower() != "x" else cell
 
 
-def is_cancelled(cell: str) -> bool:
-    """Whether a status, or a word in place of the score, calls a match off for good."""
-    return bool(_CANCELLED.search(_text(cell)))
+def is_undecided(cell: str) -> bool:
+    """Whether a club's name is only a placeholder."""
+    return bool(_NO_CLUB_YET.fullmatch(cell_text(cell)))
 
 
-def is_unfinished(cell: str) -> bool:
-    """Whether a status says that any score beside it is only a placeholder or a partial one."""
-    words = r"cancell?ed|postponed|abandoned|suspended|scheduled|timed|not started|in.play|live"
-    return bool(re.fullmatch(rf"(?:match )?(?:{words})", _text(cell)))
+def is_kick_off(cell: str, *, among_dashes: bool) -> bool:
+    """Whether a cell of the score column is a time. Spreadsheets also turn 3:0 into 03:00."""
+    found = _CLOCK.fullmatch(cell_text(cell))
+    return bool(found and (among_dashes or int(found[1]) >= 10 or found[2]))
 
 
 def is_playoff(cell: str) -> bool:
     """Whether a round or a stage lies outside the league table."""
-    return bool(_PLAYOFF.search(_text(cell)))
+    return bool(_PLAYOFF.search(cell_text(cell)))
 
 
-def _is_unplayed(text: str) -> bool:
-    return text in _BLANK or bool(_NOT_YET.fullmatch(text) or _CANCELLED.search(text))
+def is_unplayed(cell: str) -> bool:
+    """Whether a cell stands in place of a score, or of a date, that is still to come."""
+    text = cell_text(cell)
+    return text in _BLANK or bool(_NO_SCORE.fullmatch(text))
 
 
 def goals(cell: str) -> int:
     """One side's goals, or `UNPLAYED`."""
-    text = _text(cell)
+    text = cell_text(cell)
     if found := re.fullmatch(r"([-−+]?)(\d+)(?:[.,]0{1,2})?", text):
         if found[1] in ("-", "−"):
             raise ValueError("is negative, which goals cannot be")
         if int(found[2]) > MAX_GOALS:
             raise ValueError(f"is more than the limit of {MAX_GOALS} goals")
         return int(found[2])
-    if _is_unplayed(text):
+    if is_unplayed(cell):
         return UNPLAYED
     raise ValueError("is not a whole number of goals")
 
 
 def score(cell: str) -> tuple[int, int]:
     """Both sides' goals after ninety minutes."""
-    text = _text(cell)
+    text = cell_text(cell)
     if found := _EXTRA_TIME.search(text) or _SCORE.fullmatch(text):
         return goals(found[1]), goals(found[2])
-    if _is_unplayed(text):
+    if is_unplayed(cell):
         return UNPLAYED, UNPLAYED
     if re.search(r"a\.?e\.?t|pen", text):
         raise ValueError("does not give the score after ninety minutes; write that, such as 1-1")
@@ -90,7 +97,7 @@ def score(cell: str) -> tuple[int, int]:
 
 def flag(cell: str) -> bool:
     """Yes or no."""
-    text = _text(cell)
+    text = cell_text(cell)
     if text not in _YES and text not in _NO and text not in _BLANK:
         raise ValueError("is neither true nor false")
     return text in _YES
@@ -99,7 +106,7 @@ def flag(cell: str) -> bool:
 def number(cell: str) -> float:
     """A statistic, with a point or a comma for decimals: NaN if blank, infinite if unreadable."""
     try:
-        text = cell if cell.isascii() else _text(cell)
+        text = cell if cell.isascii() else cell_text(cell)
         return math.inf if "_" in text else float(text.replace(",", ".").lstrip("'"))
     except ValueError:
         return math.nan if is_blank(cell) else math.inf

@@ -132,7 +132,7 @@ def _in_one_order(
                 "date",
                 cell,
                 f"could be {choices}: day and month cannot be told apart in this file. "
-                f"Settle it with {options} (date_order= in Python)",
+                f"Settle it with {options} (in Python, read_matches takes date_order=)",
             )
     return readings[valid[0]]
 

@@ -40,7 +40,7 @@ def read_delimited(text: TextIO) -> Sheet:
     skipped, separator = _find_header(opening)
     table = _Table(_cells(opening[skipped], separator))
     lines = chain(opening[skipped + 1 :], lines)
-    first = skipped + 2
+    first, last_line = skipped + 2, ""
     while block := list(islice(lines, _BLOCK_LINES)):
         width, joined, count = len(table.headers), separator.join(block), len(block)
         if len(joined) > _MAX_COLUMNS * count:
@@ -55,8 +55,22 @@ def read_delimited(text: TextIO) -> Sheet:
         if not (even and table.add_matches(cells, range(first, first + count))):
             rows, count = _rows(chain(block, lines), count, separator, first)
             table.add_rows(rows, range(first, first + count))
-        first += count
-    return table.sheet()
+        first, last_line = first + count, block[-1]
+    sheet = table.sheet()
+    _check_ending(sheet, last_line)
+    return sheet
+
+
+def _check_ending(sheet: Sheet, last_line: str) -> None:
+    """Refuse a text that stops within a club's name, which would pass for a new club's fixture."""
+    for name in sheet.columns["away"][-1:]:
+        if name.strip() and last_line.endswith(name):
+            others = {*sheet.columns["home"], *sheet.columns["away"][:-1]}
+            if name not in others and any(other.startswith(name) for other in others):
+                raise InputError(
+                    f"{sheet.place(-1)} seems cut off within a name, at {quoted(name)}; download "
+                    "the file again or, if it is whole, end that line with a line break"
+                )
 
 
 def _rows(

@@ -13,25 +13,27 @@ _SIDES = {"home": ("home", "h", "1"), "away": ("away", "a", "2", "visitor")}
 # Best first. A star stands for the side.
 _HEADERS = {
     "date": "date matchdate gamedate dateutc utcdate datetime kickoffdate kickoff kickofftime "
-    "datum fecha data",
-    "home": "hometeam hometeamname home homename homeclub homeside teamhome team1 teamh "
-    "heim heimmannschaft local domicile ht",
-    "away": "awayteam awayteamname away awayname awayclub awayside teamaway team2 teama "
-    "visitor visitors visitingteam gast gastmannschaft visitante exterieur at",
+    "dategmt datum fecha data",
+    "home": "hometeam hometeamname home homename homeclub homeclubname homeside teamhome "
+    "team1 teamh heim heimmannschaft local domicile htitle ht",
+    "away": "awayteam awayteamname away awayname awayclub awayclubname awayside teamaway "
+    "team2 teama visitor visitors visitingteam gast gastmannschaft visitante exterieur atitle at",
     "*_goals": "ft*g *goals *goal *score *teamgoals *teamgoal *teamscore *teamgoalcount *goalsft "
-    "*scoreft fulltime*goals fulltime*teamgoals ft*goals ft* *ft "
+    "*clubgoals *scoreft fulltime*goals fulltime*teamgoals ft*goals ft* *ft "
     "goals* score* scoreft* team*score *g",
     "score": "ft score fulltime ftscore fulltimescore finalscore result ergebnis resultado",
     "division": "div division league leaguename",
-    "competition": "competition comp",
+    "competition": "competition comp competitionname",
     "country": "country",
     "season": "season saison temporada seasonname",
     "round": "round matchday matchweek gameweek week wk roundnumber",
     "stage": "stage phase",
-    "status": "status matchstatus notes note comments",
+    "status": "status matchstatus",
+    "notes": "notes note comments",
     "neutral": "neutral neutralvenue neutralground neutralsite isneutral",
     "playoff": "playoff playoffs isplayoff",
     "cancelled": "cancelled canceled",
+    "postponed": "postponed",
     "*_shots": "*shots shots* *teamshots *s",
     "*_shots_on_target": "*shotsontarget shotsontarget* *teamshotsontarget *sot *st",
     "*_xg": "*xg xg* *teamxg *expectedgoals expectedgoals*",
@@ -89,10 +91,10 @@ def header_key(header: str) -> str:
 def find_roles(headers: Sequence[str]) -> dict[str, int]:
     """The position of the best column for each role that some header names."""
     keys = [header_key(header) for header in headers]
-    if "xg" in keys and (keys.count("xg") == 2 or "xg1" in keys):
-        # The same header on either side of the score, which pandas numbers.
-        keys[keys.index("xg")] = "homexg"
-        keys[keys.index("xg" if "xg" in keys else "xg1")] = "awayxg"
+    # The same header on either side of the score, which pandas and Polars number.
+    twice = [at for at, key in enumerate(keys) if key in ("xg", "xg1", "xgduplicated0")]
+    if len(twice) == 2 and keys[twice[0]] == "xg":
+        keys[twice[0]], keys[twice[1]] = "homexg", "awayxg"
     best: dict[str, tuple[int, int]] = {}
     for position, key in enumerate(keys):
         # A remark in brackets, as in "Date (UTC)"; but "Score (HT)" is not the score.

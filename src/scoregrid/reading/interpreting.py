@@ -1,7 +1,8 @@
 """From a sheet of text to rows of matches."""
 
 import re
-from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -11,16 +12,17 @@ from scoregrid.base.arrays import Bools, Dates, Floats, Ints
 from scoregrid.base.errors import InputError
 from scoregrid.base.limits import MAX_DIVISIONS
 from scoregrid.matches.arranging import check_count
-from scoregrid.matches.columns import FLAGS, assemble, possible
+from scoregrid.matches.columns import assemble, possible
 from scoregrid.matches.duplicates import first_few
 from scoregrid.matches.leagues import division_name
 from scoregrid.matches.names import quoted
-from scoregrid.matches.table import STATISTICS, UNPLAYED, Matches
+from scoregrid.matches.table import FLAGS, STATISTICS, UNPLAYED, Matches
 from scoregrid.reading import cells
 from scoregrid.reading.dates import DateOrder, read_dates
 from scoregrid.reading.headers import PRICES
 from scoregrid.reading.rounds import check_rounds
 from scoregrid.reading.sheet import Sheet
+from scoregrid.reading.statuses import apply_statuses
 
 _GOALS = ("home_goals", "away_goals")
 
@@ -30,17 +32,16 @@ def interpret(sheet: Sheet, date_order: DateOrder | None) -> tuple[Matches, list
     if not sheet.numbers:
         raise InputError("has headers but no matches")
     notes = list(sheet.notes)
+    goals = _goals(sheet, notes)
+    called_off = apply_statuses(sheet, goals, notes)
+    kept = _arranged_rows(sheet, goals, notes)
+    if not kept.all():
+        sheet, goals = sheet.only(np.flatnonzero(kept).tolist()), goals[kept]
     date: Dates = read_dates(sheet, date_order)
-    goals = _goals(sheet)
-    unfinished = _any(sheet, cells.is_unfinished, "status")
-    if partial := np.flatnonzero(unfinished & (goals > 0).any(axis=1)).tolist():
-        listed = first_few([sheet.cell("status", row) for row in partial])
-        notes.append(f"left out the scores of matches that did not finish: {listed}")
-    goals[unfinished] = UNPLAYED
-    optional: dict[str, Any] = {name: _any(sheet, cells.flag, name) for name in FLAGS}
-    optional["playoff"] |= _any(sheet, cells.is_playoff, "round", "stage")
-    if (goals == UNPLAYED).any():
-        optional["cancelled"] |= _any(sheet, cells.is_cancelled, "status", "score", *_GOALS)
+    optional: dict[str, Any] = {name: sheet.any_of(cells.flag, name) for name in FLAGS}
+    optional["playoff"] |= sheet.any_of(cells.is_playoff, "round", "stage")
+    for name, marked in called_off.items():
+        optional[name] |= marked[kept]
     if "season" in sheet.columns:
         optional["season"] = sheet.parsed("season", cells.label, object).tolist()
     if divisions := _divisions(sheet):
@@ -52,18 +53,24 @@ def interpret(sheet: Sheet, date_order: DateOrder | None) -> tuple[Matches, list
     )
     if "round" in sheet.columns:
         check_rounds(sheet, matches)
-    return matches, notes
+    stated = {*sheet.columns, *(called_off if "status" in sheet.columns else ())}
+    return replace(matches, stated_flags=frozenset(FLAGS) & stated), notes
 
 
-def _any(sheet: Sheet, test: Callable[[str], bool], *roles: str) -> Bools:
-    found = np.zeros(len(sheet.numbers), bool)
-    for role in roles:
-        if role in sheet.columns:
-            found |= sheet.parsed(role, test, bool)
-    return found
+def _arranged_rows(sheet: Sheet, goals: Ints, notes: list[str]) -> Bools:
+    """All rows but the fixtures whose date or clubs are still to be decided."""
+    waiting = goals[:, 0] == UNPLAYED
+    if waiting.any():
+        no_date = sheet.any_of(cells.is_unplayed, "date")
+        waiting &= no_date | sheet.any_of(cells.is_undecided, "home", "away")
+    if waiting.all():
+        raise InputError("has no match with a date and two clubs")
+    if places := [sheet.place(row) for row in np.flatnonzero(waiting).tolist()]:
+        notes.append(f"left out fixtures that have no date or no clubs yet: {first_few(places)}")
+    return ~waiting
 
 
-def _goals(sheet: Sheet) -> Ints:
+def _goals(sheet: Sheet, notes: list[str]) -> Ints:
     goals = np.full((len(sheet.numbers), 2), UNPLAYED)
     present = [role for role in _GOALS if role in sheet.columns]
     if len(present) == 2:
@@ -71,8 +78,7 @@ def _goals(sheet: Sheet) -> Ints:
     # Joined files may give some scores in two columns and others in one.
     rows = np.flatnonzero((goals == UNPLAYED).all(axis=1))
     if "score" in sheet.columns and len(rows):
-        scores = sheet.only("score", rows.tolist())
-        goals[rows] = scores.parsed("score", cells.score, np.dtype((np.intp, 2)))
+        goals[rows] = _scores(sheet.only(rows.tolist(), "score"), notes)
     # Results under headers that mean nothing here must not pass for fixtures.
     suspects = _columns_like(sheet, r"\d\d? ?[-–] ?\d\d?|\d:\d")
     if not suspects and len(counts := _columns_like(sheet, r"\d(?:\.0)?", 0.9)) > 1:
@@ -86,6 +92,20 @@ def _goals(sheet: Sheet) -> Ints:
             "head the columns home_goals and away_goals, or one column score"
         )
     return goals
+
+
+def _scores(sheet: Sheet, notes: list[str]) -> Ints:
+    """A column of whole scores, in which a fixture may show its kick-off time instead."""
+    dashes = any(re.search(r"\d ?[-–−] ?\d", cell) for cell in set(sheet.columns["score"]))
+    is_time = partial(cells.is_kick_off, among_dashes=dashes)
+    if rows := np.flatnonzero(sheet.any_of(is_time, "score")).tolist():
+        listed = first_few([sheet.cell("score", row) for row in rows])
+        notes.append(f"read kick-off times, not scores, so these are fixtures: {listed}")
+
+    def score(cell: str) -> tuple[int, int]:
+        return (UNPLAYED, UNPLAYED) if is_time(cell) else cells.score(cell)
+
+    return sheet.parsed("score", score, np.dtype((np.intp, 2)))
 
 
 def _columns_like(sheet: Sheet, pattern: str, share: float = 0.5) -> list[str]:

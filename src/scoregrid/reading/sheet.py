@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from scoregrid.base.arrays import Bools
 from scoregrid.base.errors import InputError
 from scoregrid.matches.names import quoted
 
@@ -38,10 +39,20 @@ class Sheet:
         """The refusal of the first cell of a column that holds `value`."""
         return InputError(f"{self.cell(role, self.columns[role].index(value))} {reason}")
 
-    def only(self, role: str, rows: Sequence[int]) -> "Sheet":
-        """Some rows of one column."""
-        column, numbers = self.columns[role], [self.numbers[row] for row in rows]
-        return replace(self, columns={role: [column[row] for row in rows]}, numbers=numbers)
+    def only(self, rows: Sequence[int], *roles: str) -> "Sheet":
+        """Some rows of these columns, or of all."""
+        columns: dict[str, Sequence[str]] = {
+            role: list(map(self.columns[role].__getitem__, rows)) for role in roles or self.columns
+        }
+        return replace(self, columns=columns, numbers=[self.numbers[row] for row in rows])
+
+    def any_of(self, test: Callable[[str], bool], *roles: str) -> Bools:
+        """The rows in which a cell passes a test, among those of these columns that exist."""
+        found = np.zeros(len(self.numbers), bool)
+        for role in roles:
+            if role in self.columns:
+                found |= self.parsed(role, test, bool)
+        return found
 
     def parsed(self, role: str, parse: Callable[[str], Any], kind: DTypeLike) -> NDArray[Any]:
         """A column through `parse`, which sees each distinct cell once and may raise ValueError."""

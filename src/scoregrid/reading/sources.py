@@ -8,10 +8,12 @@ from scoregrid.base.errors import InputError, warn
 from scoregrid.base.files import read_bytes
 from scoregrid.base.limits import MAX_FILE_BYTES, MAX_MATCHES
 from scoregrid.matches.arranging import stack
+from scoregrid.matches.columns import Place
 from scoregrid.matches.duplicates import without_repeats
 from scoregrid.matches.merging import merge_all
 from scoregrid.matches.names import Aliases, alias_targets, quoted, tidy_name
 from scoregrid.matches.spellings import warn_of_spellings
+from scoregrid.matches.strays import warn_of_sudden_seasons
 from scoregrid.matches.table import Matches
 from scoregrid.reading.contents import read_contents
 from scoregrid.reading.dates import DATE_ORDERS, DateOrder
@@ -49,7 +51,19 @@ def read_matches(
         raise InputError("no results were given: name at least one file")
     matches = merge_all(parts)
     warn_of_spellings(matches)
+    warn_of_sudden_seasons(matches)
     return matches
+
+
+def read_rows(source: Any) -> Matches:
+    """The rows of one source or several as they stand: not sorted, merged or freed of repeats."""
+    parts = [
+        part if isinstance(part, Matches) else _rows(part, None, None)[0]
+        for part in _flattened([source])
+    ]
+    if not parts:
+        raise InputError("no matches were given")
+    return stack(parts)
 
 
 def _flattened(sources: Iterable[Any]) -> Iterator[Any]:
@@ -67,6 +81,13 @@ def _flattened(sources: Iterable[Any]) -> Iterator[Any]:
 
 
 def _read(source: Any, aliases: Aliases | None, date_order: DateOrder | None) -> Matches:
+    return without_repeats(*_rows(source, aliases, date_order))
+
+
+def _rows(
+    source: Any, aliases: Aliases | None, date_order: DateOrder | None
+) -> tuple[Matches, Place, str]:
+    """A source's rows, with what names a row and what names the source in a message."""
     if isinstance(source, str | os.PathLike):
         name = tidy_name(os.fsdecode(source))[-300:]
     else:
@@ -80,7 +101,7 @@ def _read(source: Any, aliases: Aliases | None, date_order: DateOrder | None) ->
         raise InputError(f"{name}: {error}") from None
     for note in notes:
         warn(f"{name}: {note}")
-    return without_repeats(matches, sheet.place, f"{name}: ")
+    return matches, sheet.place, f"{name}: "
 
 
 def _sheet(source: Any) -> Sheet:
