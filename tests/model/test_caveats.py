@@ -33,6 +33,10 @@ def test_ranking_groups_that_never_meet(small_league):
         sg.fit([small_league, others]).ratings()
 
 
+def test_one_league_after_its_first_round_is_not_such_groups(small_league):
+    assert len(sg.fit(small_league.select(slice(3))).ratings().clubs) == 6
+
+
 def test_a_past_date_is_hindsight(small_league):
     model = sg.fit(small_league)
     for ask in (model.ratings, lambda date: model.forecast("Amber", ["Blue"], date=date)):

@@ -65,10 +65,11 @@ def shared_divisions(
 
 def _continues(campaign: _Campaign, name: str, donor: _Campaign, donor_name: str) -> bool:
     common = len(campaign.clubs & donor.clubs)
+    if not name:
+        # A lone fixture may be against a promoted club.
+        return 2 * common >= len(campaign.clubs)
     if common < (1 - _TURNOVER) * len(campaign.clubs):
         return False
-    if not name:
-        return True
     # A cup among the same clubs runs alongside the league, and keeps its own name.
     return campaign.distance(donor) >= 0 and (
         name.casefold().startswith(donor_name.casefold() + " ")

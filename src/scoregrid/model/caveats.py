@@ -44,6 +44,9 @@ class Caveats:
     def of_ranking(self, clubs: Ints) -> None:
         """The same warnings, for clubs that are ranked together."""
         self.of_newcomers(clubs)
+        # In the opening rounds, even one league has not yet been linked up.
+        if self._matches.played.sum() < 2 * len(clubs):
+            return
         seen = clubs[self._groups[clubs] != UNSEEN]
         for other in seen[self._groups[seen] != self._groups[seen[:1]]][:1]:
             self._unlinked(seen[0], other)
