@@ -143,6 +143,10 @@ def covered(folder: Path, league: str) -> list[tuple[bool, bool]]:
     return hits
 
 
+def rps_of(test: sg.Backtest) -> Floats:
+    return ranked_probability_score(test.forecast.outcomes, test.outcomes)
+
+
 def motivated(folder: Path, last_season: int, league: str) -> sg.Model:
     first = FIRST_SEASON if last_season < FIRST_SCORED else FIRST_SCORED
     return sg.fit(read_seasons(folder, [league], first, last_season), rules={"motivation": {}})
@@ -155,10 +159,7 @@ def motivation(folder: Path, last_season: int) -> dict[str, Any]:
     changes = []
     for model in models:
         on, off = (sg.backtest(m, model.matches.date[0]) for m in (model, model.update(rules=None)))
-        on_rps, off_rps = (
-            ranked_probability_score(t.forecast.outcomes, t.outcomes) for t in (on, off)
-        )
-        changes.append(on_rps - off_rps)
+        changes.append(rps_of(on) - rps_of(off))
     return {
         "coefficients": estimate.records(),
         "correlation": estimate.covariance[0, 1] / np.sqrt(estimate.covariance.diagonal().prod()),
@@ -177,6 +178,24 @@ def derbies(folder: Path) -> dict[str, Any]:
         name: sg.estimate_policy(group, "derby").records()[0] for name, group in groups.items()
     }
     return {"pairs": pairs, "estimates": estimates}
+
+
+def skew(folder: Path) -> dict[str, Any]:
+    """What the skew does to RPS, in the decade that it was found in and in the next."""
+    changes, later = [], []
+    for league in TOP_FLIGHTS:
+        matches = history(folder, league)
+        on, off = (
+            sg.backtest(matches, matches.date[0], settings=settings)
+            for settings in (sg.Settings(), sg.Settings(strength_skew=0))
+        )
+        changes.append(rps_of(on) - rps_of(off))
+        later.append(on.matches.season >= FIRST_SCORED)
+    change, is_later = np.concatenate(changes), np.concatenate(later)
+    return {
+        "earlier": mean_with_interval(change[~is_later]),
+        "later": mean_with_interval(change[is_later]),
+    }
 
 
 def leicester(folder: Path) -> dict[str, Any]:
@@ -215,6 +234,7 @@ def measure(folder: Path, with_peer: bool) -> dict[str, Any]:
         "seasons": {"totals": len(hits), "start": hits[:, 0].mean(), "halfway": hits[:, 1].mean()},
         "motivation": dict(zip(("earlier", "later"), decades, strict=True)),
         "derbies": rivals.result(),
+        "skew": skew(folder),
         "leicester": title.result(),
     }
     record: dict[str, Any] = {"scoregrid": own}

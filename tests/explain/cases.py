@@ -50,7 +50,7 @@ def one_result():
 # Each is a maker of a model, the two clubs, the options, and words that the page must have.
 CASES = {
     "close": (lambda: rivals("A", "B", (2, 2)), "A", "B", {"neutral": True}, "a close match"),
-    "mismatch": (lambda: rivals("A", "B", (9, 0), 40), "B", "A", {}, "A are heavy favourites"),
+    "mismatch": (lambda: rivals("A", "B", (11, 0), 40), "B", "A", {}, "A are heavy favourites"),
     "favourite": (lambda: rivals("A", "B", (2, 1)), "A", "B", {}, "more likely to win than not"),
     "neutral": (league, "Coral", "Denim", {"neutral": True}, "The venue is neutral"),
     "hostile": (policies, HOSTILE, WIDE, {}, "60 km from their own ground"),

@@ -84,8 +84,8 @@ class Motivation(_Section, frozen=True):
     """
 
     enabled: bool = True
-    beta: float = -0.007
-    gamma: float = 0.237
+    beta: float = -0.011
+    gamma: float = 0.218
     beta_sd: float = 0.019
     gamma_sd: float = 0.061
     correlation: float = -0.78
