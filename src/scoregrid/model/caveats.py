@@ -53,7 +53,8 @@ class Caveats:
 
     def of_newcomers(self, clubs: Ints) -> None:
         """Warn of clubs with no results, which may be known ones under another spelling."""
-        if names := [self._matches.clubs[club] for club in np.unique(clubs[self._unknown[clubs]])]:
+        unknown = sorted(set(clubs[self._unknown[clubs]].tolist()))
+        if names := [self._matches.clubs[club] for club in unknown]:
             warn(
                 f"clubs with no results are rated as typical newcomers: {first_few(names)}. If "
                 "the results spell one another way, join the names under [aliases] in the rules"

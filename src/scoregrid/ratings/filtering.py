@@ -69,7 +69,7 @@ class RatingFilter:
         starts = self._campaign_starts(np.searchsorted(days, days))
         unknowns, weights = self._layout.design(self._results.sides, conditions)
         extras = [self._learner(source, conditions) for source in range(len(self._layout.extras))]
-        counts, predictions, sides = goals.ravel(), [], self._results.sides
+        counts, blocks, sides = goals.ravel(), [], self._results.sides
         strengths, leads = self._layout.club[sides], np.empty(sides.shape)
         for first in range(0, len(years), _DATES_PER_BLOCK):
             block = bounds[first : first + _DATES_PER_BLOCK + 1]
@@ -80,7 +80,7 @@ class RatingFilter:
             drifts = years[first : first + _DATES_PER_BLOCK, None] * self._yearly_variance[:size]
             # Each date's means are kept, so that leads can be read for the whole block at once.
             mean, means = belief[:, MEAN], np.empty_like(drifts)
-            levels = self._careers.levels[sides[rows]]
+            levels, predictions = self._careers.levels[sides[rows]], []
             for (start, stop), drift, kept in zip(pairwise(block), drifts, means, strict=True):
                 today = slice(start, stop)
                 if before_date:
@@ -97,9 +97,11 @@ class RatingFilter:
                     learn(belief, start, stop)
             dates = np.arange(len(means)).repeat(np.diff(block))[:, None]
             leads[rows] = means[dates, strengths[rows]] - means[dates, levels]
+            blocks.append(_joined(predictions))
             progress("Learning", block[-1], len(days))
         self.last_day = int(days[-1])
-        expected, spreads, covariances = map(np.concatenate, zip(*predictions, strict=True))
+        expected, certainties, covariances = _joined(blocks)
+        spreads = 1 / certainties
         logs = (np.log(expected) - spreads / 2).reshape(-1, 2).T
         home_shift, away_shift = skew_shift(leads.T, self._skew)
         logs += home_shift - away_shift, away_shift - home_shift
@@ -154,6 +156,10 @@ class RatingFilter:
 def is_seasonless(matches: Matches) -> bool:
     """Whether no match belongs to a season, as with internationals."""
     return bool((matches.season == NO_SEASON).all())
+
+
+def _joined(runs: Sequence[Sequence[Floats]]) -> list[Floats]:
+    return [np.concatenate(part) for part in zip(*runs, strict=True)]
 
 
 def _grown(belief: Floats, size: int) -> Floats:

@@ -12,6 +12,12 @@ import numpy as np
 
 from scoregrid.base.arrays import Floats, Ints, Values
 
+try:
+    # What np.linalg.inv calls. Its checks, needless for a covariance, cost a fifth of a whole fit.
+    from numpy.linalg._umath_linalg import inv
+except ImportError:
+    from numpy.linalg import inv  # type: ignore[assignment]
+
 MEAN = 0
 # An array, so that NumPy need not convert a float on every date.
 _HALF = np.array(0.5)
@@ -36,22 +42,20 @@ def learn_counts(
     """Learn in place from each match's two Poisson counts, given in one flat array.
 
     Returns:
-        What was believed beforehand: the expected counts, the variances of their log rates, and
-        the covariance of each match's two.
+        What was believed beforehand: the expected counts, the precisions of their log rates, and
+        the covariance of each match's two. The last is a view of a large array, so copy it to keep.
     """
     size = len(counts)
     cross, joint = _covariances(belief, unknowns, weights)
     flat = joint.ravel()
     diagonal, residual = flat[:: size + 1], cross[:, MEAN]
-    variance = diagonal.copy()
-
-    expected, certainty = np.exp(residual + _HALF * variance), np.reciprocal(variance)
+    expected, certainty = np.exp(residual + _HALF * diagonal), np.reciprocal(diagonal)
     ratio = _old_over_new(expected, certainty, counts)
     # The Gaussian observation that, taken alone, would move each log rate just that far.
     diagonal += ratio / expected
     np.multiply(np.log(ratio), diagonal * certainty, residual)
     _condition(belief, cross, joint)
-    return expected, variance, flat[1 :: 2 * size + 2].copy()
+    return expected, certainty, flat[1 :: 2 * size + 2]
 
 
 def learn_values(
@@ -67,20 +71,11 @@ def learn_values(
 def _covariances(belief: Floats, unknowns: Ints, weights: Floats) -> tuple[Floats, Floats]:
     """Of what is observed with the whole state, and with itself."""
     size = 2 * len(unknowns)
-    cross = (weights @ belief.take(unknowns, axis=0)).reshape(size, -1)
+    cross = (weights @ belief.take(unknowns, 0)).reshape(size, -1)
     # Rounding leaves the belief slightly asymmetric. With the second product transposed like this
     # the error dies away; the other way round, it would grow with every update.
-    return cross, (weights @ cross.take(unknowns, axis=1).transpose(1, 2, 0)).reshape(size, size)
+    return cross, (weights @ cross.take(unknowns, 1).transpose(1, 2, 0)).reshape(size, size)
 
 
 def _condition(belief: Floats, cross: Floats, joint: Floats) -> None:
-    belief -= cross.T.dot(_inverse(joint).dot(cross))
-
-
-def _inverse(matrix: Floats) -> Floats:
-    if len(matrix) > 2:
-        return np.linalg.inv(matrix)
-    # Many dates have one match, and for 2 × 2 the general inverse is nearly all overhead.
-    (a, b), (c, d) = matrix.tolist()
-    scale = 1 / (a * d - b * c)
-    return np.array(((d * scale, -b * scale), (-c * scale, a * scale)))
+    belief -= cross.T @ inv(joint).dot(cross)
