@@ -13,19 +13,17 @@ from scoregrid.base.limits import MAX_GRID_GOALS, MAX_NODES
 from scoregrid.grid.low_scores import checked_rho
 from scoregrid.grid.markets import ScoreGrid
 from scoregrid.grid.mixture import Mixture, mixture
-from scoregrid.grid.poisson import USUAL_MAX_GOALS, check_grid_size
+from scoregrid.grid.poisson import check_grid_size
 from scoregrid.grid.quadrature import USUAL_NODES, spreads
+from scoregrid.grid.sizes import GRID_SIZES, MASS_TOLERANCE, surely_fits
 from scoregrid.rates import LogRates
 
-MASS_TOLERANCE = 1e-4
-"""A grid grows until no more than this much probability falls outside it."""
-_GRID_SIZES = (USUAL_MAX_GOALS, 15, 20, 30, 50, 100, 200, 400, MAX_GRID_GOALS)
 # Larger grids can overflow, which only the route for batches is ready for.
 _LARGEST_SAFE_SIZE = 30
 # Keeps a block's tables in the processor's cache, and memory flat.
 _TERMS_PER_BLOCK = 60_000
 
-_Sum: TypeAlias = Callable[[Mixture, Floats, Values], tuple[Any, Values]]
+_Sum: TypeAlias = Callable[[Mixture, Floats, Values, bool], tuple[Any, Values]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,18 +85,19 @@ def live_uncertain_probabilities(
     """
     rho = checked_rho(rho)
     nodes, sizes = _checked_sizes(nodes, max_goals)
+    fits = max_goals is None and surely_fits(rates)
     if type(rates.home) is float and isinstance(rho, float):
         coefficients = np.array((rates.home, rates.away, *spreads(rates), 1.0))
         for size in sizes:
             if size > _LARGEST_SAFE_SIZE:
                 break
-            outcomes, outside = mixture(nodes, size, False).outcomes(coefficients, rho)
+            outcomes, outside = mixture(nodes, size, False).outcomes(coefficients, rho, fits)
             if outside <= MASS_TOLERANCE:
                 home_win, draw, away_win = outcomes
                 return Forecast(float(home_win), float(draw), float(away_win), rates, rho)
     shape = common_shape(rates=rates.home, rho=rho)
     chances = np.empty((3, math.prod(shape)))
-    for rows, sums, _ in _blocks(Mixture.outcomes, rates, rho, nodes, sizes):
+    for rows, sums, _ in _blocks(Mixture.outcomes, rates, rho, nodes, sizes, fits):
         chances[:, rows] = sums
     home_win, draw, away_win = chances.reshape(3, *shape) if shape else chances[:, 0].tolist()
     return Forecast(home_win, draw, away_win, rates, rho)
@@ -130,13 +129,18 @@ def _checked_sizes(nodes: int, max_goals: int | None) -> tuple[int, tuple[int, .
     if nodes is not USUAL_NODES:
         nodes = whole_number("nodes", nodes, 1, MAX_NODES)
     if max_goals is None:
-        return nodes, _GRID_SIZES
+        return nodes, GRID_SIZES
     return nodes, (whole_number("max_goals", max_goals, 1, MAX_GRID_GOALS),)
 
 
 def _blocks(
-    add_up: _Sum, rates: LogRates, rho: Values, nodes: int, sizes: tuple[int, ...]
-) -> Iterator[tuple[Ints, Any, Floats]]:
+    add_up: _Sum,
+    rates: LogRates,
+    rho: Values,
+    nodes: int,
+    sizes: tuple[int, ...],
+    fits: Values = False,
+) -> Iterator[tuple[Ints, Any, Values]]:
     """Sums for blocks of fixtures. A fixture that outgrows one size comes again at the next."""
     shape = common_shape(rates=rates.home, rho=rho)
     coefficients = np.ones((6, *shape))
@@ -144,7 +148,9 @@ def _blocks(
         coefficients[row] = part
     coefficients = coefficients.reshape(6, -1)
     rhos = np.broadcast_to(rho, shape).ravel() if np.ndim(rho) else None
-    pending = np.arange(coefficients.shape[1])
+    # Those that are sure to fit go first, so that they fill whole blocks.
+    unsure = ~np.broadcast_to(fits, shape).ravel()
+    pending = np.argsort(unsure, kind="stable")
     for max_goals in sizes:
         if not pending.size:
             return
@@ -154,9 +160,8 @@ def _blocks(
         for start in range(0, pending.size, step):
             rows = pending[start : start + step]
             with np.errstate(over="ignore", invalid="ignore"):
-                sums, outside = add_up(
-                    tables, coefficients.take(rows, axis=1), rho if rhos is None else rhos[rows]
-                )
+                given = coefficients.take(rows, axis=1), rho if rhos is None else rhos[rows]
+                sums, outside = add_up(tables, *given, not unsure[rows[-1]])
             left_out[start : start + step] = outside
             yield rows, sums, outside
         pending = pending[~(left_out <= (MASS_TOLERANCE if len(sizes) > 1 else np.inf))]
