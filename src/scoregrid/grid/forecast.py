@@ -161,7 +161,7 @@ def _blocks(
             rows = pending[start : start + step]
             with np.errstate(over="ignore", invalid="ignore"):
                 given = coefficients.take(rows, axis=1), rho if rhos is None else rhos[rows]
-                sums, outside = add_up(tables, *given, not unsure[rows[-1]])
+                sums, outside = add_up(tables, *given, not unsure[rows].any())
             left_out[start : start + step] = outside
             yield rows, sums, outside
         pending = pending[~(left_out <= (MASS_TOLERANCE if len(sizes) > 1 else np.inf))]

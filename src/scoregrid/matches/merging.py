@@ -59,7 +59,7 @@ def merge_all(parts: Sequence[Matches]) -> Matches:
             # A stale fixture never replaces a result, but calling off that very match does.
             voided = (table.cancelled[new] | table.postponed[new]) & (days[old] == days[new])
             stale = played[old] & ~played[new] & ~voided
-            slot = days * MAX_CLUBS**2 + pairing
+            slot = slots(table)
             changed = (table.goals[old] != table.goals[new]).any(axis=1) | (slot[old] != slot[new])
             corrections += [
                 f"{describe(table, old[i])} is now {describe(table, new[i])}"

@@ -53,6 +53,7 @@ class Caveats:
 
     def of_newcomers(self, clubs: Ints) -> None:
         """Warn of clubs with no results, which may be known ones under another spelling."""
+        # np.unique would import numpy.ma, which slows every command's start.
         unknown = sorted(set(clubs[self._unknown[clubs]].tolist()))
         if names := [self._matches.clubs[club] for club in unknown]:
             warn(

@@ -1,6 +1,5 @@
 """What happens to a club's rating when it starts a season."""
 
-from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Mapping
 from copy import copy
@@ -58,7 +57,6 @@ class Careers:
         self._layout, self._settings = layout, settings
         self._latest: dict[int, Campaign] = {}
         self._members: dict[Campaign, tuple[int, ...]] = {}
-        self._seasons: dict[int, list[int]] = {}
         self._linked: frozenset[frozenset[int]] = frozenset()
         self._steps: dict[tuple[Arrival, int, int, bool], tuple[Floats, Floats, Floats]] = {}
         self.levels = layout.club.copy()
@@ -68,7 +66,7 @@ class Careers:
         """Careers that can go on without changing these."""
         twin = copy(self)
         twin._latest, twin._members = dict(self._latest), dict(self._members)
-        twin._seasons, twin.levels = dict(self._seasons), self.levels.copy()
+        twin.levels = self.levels.copy()
         return twin
 
     def begin(self, belief: Floats, starts: Mapping[int, Campaign]) -> None:
@@ -101,9 +99,6 @@ class Careers:
         belief[:, flat_rows] = belief.dot(flat_weights.T)
         belief[rows[:, :, None], rows[:, None]] += noise
         for (campaign, _, _), group in groups.items():
-            self._seasons[campaign.division] = sorted(
-                {campaign.season, *self._seasons.get(campaign.division, ())}
-            )
             self._latest.update(dict.fromkeys(group, campaign))
             self._members[campaign] = (*self._members.get(campaign, ()), *group)
             self.levels[group] = layout.division(campaign.division) + LEVEL
@@ -163,14 +158,12 @@ class Careers:
 
     def _was_above(self, mean: Floats, club: int) -> bool:
         """Whether a club was stronger than its last rivals, and so left them by promotion."""
-        clubs = self._layout.club.take((club, *self._members[self._latest[club]]))
-        own, *rivals = mean[clubs].tolist()
-        return bool(own > sum(rivals) / len(rivals))
+        strengths = mean[self._layout.club[[club, *self._members[self._latest[club]]]]]
+        return bool(strengths[0] > strengths[1:].mean())
 
     def _previous(self, season: int, division: int) -> Campaign | None:
-        seasons = self._seasons.get(division, [])
-        earlier = bisect_left(seasons, season)
-        return Campaign(seasons[earlier - 1], division) if earlier else None
+        earlier = (c for c in self._members if c.division == division and c.season < season)
+        return max(earlier, default=None)
 
     def _lent(self, campaign: Campaign, arrival: Arrival, size: int) -> Floats:
         """Weights that give the division's mean strength and openness, and the newcomers' gap."""
